@@ -34,8 +34,6 @@ type Resolver struct {
 	used []variable
 }
 
-type variable struct{ name, value string }
-
 // New makes a Resolver over lookup. If allowed is not nil, only names that
 // match one of its globs may be used.
 func New(lookup func(name string) (string, bool), allowed []string) *Resolver {
@@ -45,38 +43,38 @@ func New(lookup func(name string) (string, bool), allowed []string) *Resolver {
 // Expand replaces each reference in text. As in a shell, a default also stands
 // in for an empty value.
 func (r *Resolver) Expand(text string) (string, error) {
+	var expanded strings.Builder
 	var failure error
-	expanded := reference.ReplaceAllStringFunc(text, func(match string) string {
-		parts := reference.FindStringSubmatch(match)
-		value, err := r.value(parts[1], parts[2])
-		failure = cmp.Or(failure, err)
-		return value
-	})
-	return expanded, failure
+	done := 0
+	for _, at := range reference.FindAllStringSubmatchIndex(text, -1) {
+		name, fallback := text[at[2]:at[3]], text[at[3]:at[1]-1]
+		value, isOwn, err := r.value(name, fallback)
+		if failure = cmp.Or(failure, err); isOwn {
+			r.remember(name, value, text[:at[0]], text[at[1]:])
+		}
+		expanded.WriteString(text[done:at[0]] + value)
+		done = at[1]
+	}
+	return expanded.String() + text[done:], failure
 }
 
-func (r *Resolver) value(name, fallback string) (string, error) {
-	value, set := "", false
+// value also reports whether it is the variable's own, and not text from the reference.
+func (r *Resolver) value(name, fallback string) (value string, isOwn bool, err error) {
 	if r != nil {
 		if !r.allows(name) {
-			return "", fmt.Errorf("the variable %s is not among those that assay.yaml lets contracts use", name)
+			return "", false, fmt.Errorf("the variable %s is not among those that assay.yaml lets contracts use", name)
 		}
-		value, set = r.lookup(name)
+		value, isOwn = r.lookup(name)
 	}
 	switch {
 	case value == "" && fallback != "":
-		return strings.TrimPrefix(fallback, ":-"), nil
-	case !set && r != nil && r.KeepUnset:
-		return "${" + name + "}", nil
-	case !set:
-		return "", UnsetError(name)
+		return strings.TrimPrefix(fallback, ":-"), false, nil
+	case !isOwn && r != nil && r.KeepUnset:
+		return "${" + name + "}", false, nil
+	case !isOwn:
+		return "", false, UnsetError(name)
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if entry := (variable{name, value}); !slices.Contains(r.used, entry) {
-		r.used = append(r.used, entry)
-	}
-	return value, nil
+	return value, true, nil
 }
 
 func (r *Resolver) allows(name string) bool {
@@ -84,31 +82,4 @@ func (r *Resolver) allows(name string) bool {
 		matched, _ := path.Match(glob, name)
 		return matched
 	})
-}
-
-// shortestHidden keeps a value such as "1" from garbling every message.
-const shortestHidden = 4
-
-// Hide puts the references back in place of the values that Expand handed out,
-// in any case of letters, since engines fold names.
-func (r *Resolver) Hide(message string) string {
-	if r == nil {
-		return message
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	slices.SortStableFunc(r.used, func(a, b variable) int { return len(b.value) - len(a.value) })
-	var hidden strings.Builder
-	for message != "" {
-		at := slices.IndexFunc(r.used, func(v variable) bool {
-			return len(v.value) >= shortestHidden && strings.EqualFold(message[:min(len(v.value), len(message))], v.value)
-		})
-		text, size := message[:1], 1
-		if at >= 0 {
-			text, size = "${"+r.used[at].name+"}", min(len(r.used[at].value), len(message))
-		}
-		hidden.WriteString(text)
-		message = message[size:]
-	}
-	return hidden.String()
 }

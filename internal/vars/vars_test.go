@@ -41,3 +41,22 @@ func TestHidePutsTheLongestValueBackFirst(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestHideLeavesOtherWordsWhole(t *testing.T) {
+	for _, c := range []struct{ value, used, message, want string }{
+		{"json", "t.${V}", "t.json: record 2 is not valid JSON", "t.json: record 2 is not valid JSON"},
+		{"TABLE", "${V}", "the table t does not exist", "the table t does not exist"},
+		{"prod", "${V}_db", "PROD_DB has no table products", "${V}_DB has no table products"},
+		{"acme", "tenant${V}", "there is no tenantacme", "there is no tenant${V}"},
+		{"hunter2", "${V}", "xhunter2x", "x${V}x"},
+		{"swordfish", "${V}", "%20aswordfishb", "%20a${V}b"},
+	} {
+		r := vars.New(func(string) (string, bool) { return c.value, true }, nil)
+		if _, err := r.Expand(c.used); err != nil {
+			t.Fatal(err)
+		}
+		if got := r.Hide(c.message); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.value, got, c.want)
+		}
+	}
+}
