@@ -95,6 +95,7 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat("[", 200) + strings.Repeat("]", 200), "limit of 100 levels"},
 		{strings.Repeat("#", 16<<20+1), "limit of 16 MB"},
 		{aliases, "limit of 1,000,000 values"},
+		{"a: [" + strings.Repeat("1,", 4_000_000) + "1]", "the file has more than the limit of 1,000,000 values"},
 		{refs + "}}", "limit of 1,000,000 values"},
 	} {
 		if _, err := contracts.Parse("c.yaml", []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -41,6 +41,9 @@ func (r Repeat) Error() string {
 
 // Parse reads YAML or JSON. Its error is a Remark.
 func Parse(text string) (*File, error) {
+	if line := lineOfExcess(text); line > 0 {
+		return nil, Remark{Place: Place{line, 1}, Message: "the file has more than the limit of 1,000,000 values"}
+	}
 	b := builder{anchors: map[*yaml.Node]measured{}}
 	decoder := yaml.NewDecoder(strings.NewReader(joinSurrogates(text)))
 	for {
