@@ -26,7 +26,8 @@ var snowflakeTraits = sqltree.Traits{
 		DollarQuotes:    true,
 		LineComments:    []string{"--", "//"},
 		// ->> chains any statements and counts as one; @ names a stage of files.
-		Forbidden: regexp.MustCompile(`(?i)^(->>|@|(GET)?NEXTVAL|(SYSTEM\$.*|TO_QUERY)\()$`),
+		Forbidden:    regexp.MustCompile(`(?i)^(->>|@|(GET)?NEXTVAL|(SYSTEM\$.*|TO_QUERY)\()$`),
+		NameFunction: "IDENTIFIER",
 	},
 }
 

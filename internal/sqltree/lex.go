@@ -20,6 +20,8 @@ type Lexis struct {
 	// Forbidden matches the tokens that a read-only query has no use for. A name
 	// that is called is tested with its bracket and without its quotes: "name(".
 	Forbidden *regexp.Regexp
+	// NameFunction turns text into a name, on an engine that has one.
+	NameFunction string
 }
 
 // TokenKind is a class of token.
@@ -132,7 +134,7 @@ func (l Lexis) Vet(sql string) (string, error) {
 	var out strings.Builder
 	var previous Token
 	depth, ended := 0, false
-	for _, token := range tokens {
+	for i, token := range tokens {
 		tested := token.Text
 		switch {
 		case token.Kind == Space:
@@ -155,6 +157,11 @@ func (l Lexis) Vet(sql string) (string, error) {
 		if l.Forbidden != nil && token.Kind != QuotedText && l.Forbidden.MatchString(tested) {
 			return "", fmt.Errorf("%s is not allowed in a read-only query", strings.TrimSuffix(tested, "("))
 		}
+		if l.NameFunction != "" && strings.EqualFold(tested, l.NameFunction+"(") {
+			if err := l.vetName(tokens[i+1:]); err != nil {
+				return "", err
+			}
+		}
 		out.WriteString(token.Text)
 		previous = token
 	}
@@ -165,4 +172,30 @@ func (l Lexis) Vet(sql string) (string, error) {
 		return "", errors.New("it is empty")
 	}
 	return strings.TrimSpace(out.String()), nil
+}
+
+var plainName = regexp.MustCompile(`^('[^'\\]+'|\$\$[^$]+\$\$)$`)
+
+// vetName keeps NameFunction from spelling what Forbidden would match. The tokens
+// are those after its opening bracket.
+func (l Lexis) vetName(tokens []Token) error {
+	var next []string
+	for _, token := range tokens {
+		if token.Kind != Space {
+			if next = append(next, token.Text); len(next) == 3 {
+				break
+			}
+		}
+	}
+	next = append(next, "", "", "")
+	if !plainName.MatchString(next[0]) || next[1] != ")" || next[2] == "(" {
+		return fmt.Errorf("%s is allowed in a read-only query only with a table or a column, named in plain text", l.NameFunction)
+	}
+	parts, err := l.Tokens(strings.Trim(next[0], "'$"))
+	for _, part := range parts {
+		if name := strings.Trim(part.Text, `"`); l.Forbidden.MatchString(name) || l.Forbidden.MatchString(name+"(") {
+			return fmt.Errorf("%s is not allowed in a read-only query", name)
+		}
+	}
+	return err
 }

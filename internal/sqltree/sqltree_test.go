@@ -10,6 +10,7 @@ import (
 
 func TestVet(t *testing.T) {
 	duck, bigQuery := dialects.DuckDB().Traits().Lexis, dialects.BigQuery().Traits().Lexis
+	snowflake := dialects.Snowflake().Traits().Lexis
 	for _, c := range []struct {
 		lexis               sql.Lexis
 		text, want, refusal string
@@ -24,6 +25,15 @@ func TestVet(t *testing.T) {
 		{duck, "SELECT 'a", "", "never closed"},
 		{duck, "/* */ ;", "", "empty"},
 		{duck, `FROM "checkpoint" /**/ ()`, "", "not allowed"},
+		{snowflake, `SELECT IDENTIFIER('a') FROM identifier( $$db."My table"$$ )`, `SELECT IDENTIFIER('a') FROM identifier( $$db."My table"$$ )`, ""},
+		{snowflake, `SELECT IDENTIFIER('SYSTEM$ABORT_SESSION')(1)`, "", "only with a table or a column"},
+		{snowflake, `SELECT identifier /**/ ('f') /**/ (1)`, "", "only with a table or a column"},
+		{snowflake, `SELECT IDENTIFIER('db."system$wait"')`, "", "system$wait is not allowed"},
+		{snowflake, `SELECT IDENTIFIER('s.nextval')`, "", "nextval is not allowed"},
+		{snowflake, `SELECT * FROM IDENTIFIER('@stage')`, "", "@ is not allowed"},
+		{snowflake, `SELECT IDENTIFIER('s.nextva\x6c')`, "", "plain text"},
+		{snowflake, `SELECT IDENTIFIER($name)`, "", "plain text"},
+		{snowflake, `SELECT IDENTIFIER(`, "", "plain text"},
 	} {
 		got, err := c.lexis.Vet(c.text)
 		if got != c.want || err != nil && !strings.Contains(err.Error(), c.refusal) {
