@@ -58,7 +58,7 @@ func (r commands) Backfill(ctx context.Context, contract *contracts.Contract, fi
 	}
 	switch {
 	case len(days) == 0:
-		err = errors.New(contract.Path + ": nothing to backfill: no term depends on the day; name a windowColumn, or mark a date or timestamp property as partitioned")
+		err = fmt.Errorf("%s: nothing to backfill: %w", contract.Path, planning.ErrNoDailyTerm)
 	case len(runs) == 0:
 		err = errors.New(contract.Path + ": nothing to backfill: none of those days has ended")
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -87,6 +88,10 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 		options.Select, options.Progress = f.selection(contract), progress.of(contract.ID)
 		runs, leftOut, err := r.Commands().Backfill(ctx, contract, first, last, options)
 		progress.stop()
+		if errors.Is(err, planning.ErrNoDailyTerm) && len(loaded) > 1 {
+			a.warnf("%v", err)
+			continue
+		}
 		if err == nil {
 			err = a.keepDays(ctx, runs, f.runFlags)
 		}
@@ -101,6 +106,10 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 				fmt.Fprint(a.stderr, wrap(leftOutNote(leftOut), ""))
 			}
 		}
+	}
+	if complete && len(all) == 0 {
+		a.complain(errors.New("nothing to backfill in any of the contracts"))
+		complete = false
 	}
 	err := a.emit(f.output, func(colors palette) []byte {
 		if f.format == "json" {

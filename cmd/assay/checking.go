@@ -147,6 +147,7 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 	if complete = err == nil; !complete {
 		a.complain(err)
 	}
+	var read []*contracts.Contract
 	pathOf := map[string]string{}
 	for _, path := range paths {
 		contract, err := contracts.Load(path)
@@ -155,6 +156,7 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 			complete = false
 			continue
 		}
+		read = append(read, contract)
 		if selects := flags.selection(contract); selects != nil && !slices.ContainsFunc(selectable(contract), selects) {
 			continue
 		}
@@ -166,13 +168,18 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 		}
 		pathOf[contract.ID], loaded = path, append(loaded, contract)
 	}
-	if complete && len(loaded) == 0 {
-		a.complain(errors.New("nothing to check: no term matches --select and --tag"))
-		complete = false
-	} else if complete {
-		a.warnOfIdleSelects(flags, loaded)
+	switch idle := idleSelects(flags, read); {
+	case len(read) == 0:
+	case len(loaded) > 0:
+		for _, flag := range idle {
+			a.warnf("%s matches no term", flag)
+		}
+	case len(idle) > 0:
+		a.complain(errors.New("nothing to check: no term matches " + strings.Join(idle, " or ")))
+	default:
+		a.complain(fmt.Errorf("nothing to check: no term matches both --select %s and --tag %s", strings.Join(flags.selects, ", "), strings.Join(flags.tags, ", ")))
 	}
-	return loaded, complete
+	return loaded, complete && len(loaded) > 0
 }
 
 // selectable adds to a contract's terms the one that a window gives each object.
@@ -184,19 +191,20 @@ func selectable(contract *contracts.Contract) []*contracts.Term {
 	return terms
 }
 
-// warnOfIdleSelects keeps a misspelt pattern from hiding behind those that match.
-func (a *app) warnOfIdleSelects(flags checkFlags, loaded []*contracts.Contract) {
-	warnIfIdle := func(one checkFlags, flag string) {
-		if !slices.ContainsFunc(loaded, func(c *contracts.Contract) bool { return slices.ContainsFunc(selectable(c), one.selection(c)) }) {
-			a.warnf("%s matches no term", flag)
+// idleSelects lists the patterns and tags that match no term, as they were typed.
+func idleSelects(flags checkFlags, read []*contracts.Contract) (idle []string) {
+	addIfIdle := func(one checkFlags, flag string) {
+		if !slices.ContainsFunc(read, func(c *contracts.Contract) bool { return slices.ContainsFunc(selectable(c), one.selection(c)) }) {
+			idle = append(idle, flag)
 		}
 	}
 	for _, pattern := range flags.selects {
-		warnIfIdle(checkFlags{selects: []string{pattern}}, "--select "+pattern)
+		addIfIdle(checkFlags{selects: []string{pattern}}, "--select "+pattern)
 	}
 	for _, tag := range flags.tags {
-		warnIfIdle(checkFlags{tags: []string{tag}}, "--tag "+tag)
+		addIfIdle(checkFlags{tags: []string{tag}}, "--tag "+tag)
 	}
+	return idle
 }
 
 // emit writes a command's result to the file, or else to standard output.
@@ -209,6 +217,15 @@ func (a *app) emit(path string, render func(colors palette) []byte) error {
 		return err
 	}
 	return os.WriteFile(path, render(false), 0o644)
+}
+
+// emitVerbatim is emit for text that has no colours, and may hold any character.
+func (a *app) emitVerbatim(path string, text []byte) error {
+	if path == "" || path == "-" {
+		_, err := a.verbatim().Write(text)
+		return err
+	}
+	return a.emit(path, func(palette) []byte { return text })
 }
 
 // sparesContracts refuses an output that would replace one of the contracts.

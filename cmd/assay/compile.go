@@ -89,7 +89,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 		}
 		all = append(all, compiled{contract.ID, statements})
 	}
-	if err := a.emit(f.output, func(palette) []byte { return renderStatements(all, f.json) }); err != nil {
+	if err := a.emitVerbatim(f.output, renderStatements(all, f.json)); err != nil {
 		return err
 	}
 	if bytes := totalBytes(all); options.MaxBytes > 0 && bytes > options.MaxBytes {

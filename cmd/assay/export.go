@@ -153,7 +153,7 @@ func (a *app) exportTogether(ctx context.Context, tables []badrows.Table, f expo
 		tables = offending
 	}
 	if f.output == "-" {
-		return quarantine.WriteCSV(a.stdout, quarantine.Unite(tables))
+		return quarantine.WriteCSV(a.verbatim(), quarantine.Unite(tables))
 	}
 	return a.exportFile(ctx, f.output, f.format, quarantine.Unite(tables))
 }

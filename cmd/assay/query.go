@@ -53,7 +53,7 @@ it up.`,
 			if err != nil {
 				return withFirstStep(err)
 			}
-			out := bufio.NewWriter(a.stdout)
+			out := bufio.NewWriter(a.verbatim())
 			return errors.Join(write(out, answer), out.Flush())
 		},
 	}

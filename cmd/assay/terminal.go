@@ -8,6 +8,8 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/assay/assay/compiler"
 )
@@ -53,13 +55,22 @@ func (p palette) status(status compiler.Status, s string) string {
 }
 
 // printable keeps a contract's text from steering the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+func printable(s string) string { return strings.Map(printableRune, s) }
+
+func printableRune(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// verbatim is standard output for SQL and data: a file or a pipe gets them as they
+// are, and a terminal gets them printable.
+func (a *app) verbatim() io.Writer {
+	if isTerminal(a.stdout) {
+		return transform.NewWriter(a.stdout, runes.Map(printableRune))
+	}
+	return a.stdout
 }
 
 // wrap folds text into lines that start with indent and fit lineWidth.

@@ -2,12 +2,16 @@
 package planning
 
 import (
+	"errors"
 	"time"
 
 	"github.com/assay/assay/internal/past"
 	"github.com/assay/assay/internal/sqltree"
 	"github.com/assay/assay/internal/vars"
 )
+
+// ErrNoDailyTerm is why a contract with no window column cannot be backfilled.
+var ErrNoDailyTerm = errors.New("no term depends on the day; name a windowColumn, or mark a date or timestamp property as partitioned")
 
 // Site is what the runner tells the compiler.
 type Site struct {
