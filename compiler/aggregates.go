@@ -29,9 +29,17 @@ func (k *check) aggregate(r rule.Aggregate) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Func == rule.Distinct {
-		distinct := k.measure(scope.rows, scan.Aggregate{Func: sql.CountDistinct, Of: s.asKey().Expr, Where: scope.where})
+	count := func(where sql.Expr) *scan.Measure {
+		return k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, where)})
+	}
+	switch r.Func {
+	case rule.Distinct:
+		distinct := k.distinct(scope, s, nil)
 		return k.value(scope, "the number of distinct values of "+s.name(), func(v values) sql.Value { return v.of(distinct) })
+	case rule.DistinctShare:
+		return k.value(scope, "in "+s.name()+", the "+string(r.Func), share(k.distinct(scope, s, nil), count(sql.NotNull(s.value.Expr))))
+	case rule.PresentShare:
+		return k.value(scope, "in "+s.name()+", the "+string(r.Func), share(count(sql.Not(s.isNull())), count(nil)))
 	}
 	f, known := aggregates[r.Func]
 	if !known {
@@ -52,6 +60,62 @@ func (k *check) aggregate(r rule.Aggregate) (judge, error) {
 	}
 	k.gateOnStrays(scope, column, what, "are not a number")
 	return k.value(scope, what, k.aggregateOf(scope, f.sql, column))
+}
+
+func (k *check) distinct(in scope, s *subject, where sql.Expr) *scan.Measure {
+	return k.measure(in.rows, scan.Aggregate{Func: sql.CountDistinct, Of: s.asKey().Expr, Where: sql.And(in.where, where)})
+}
+
+// share is NULL if there is no whole.
+func share(part, whole *scan.Measure) func(values) sql.Value {
+	return func(v values) sql.Value {
+		if v.count(whole).Sign() == 0 {
+			return sql.Value{}
+		}
+		return sql.Value{Number: new(big.Rat).Quo(v.count(part), v.count(whole))}
+	}
+}
+
+// lacks counts the rows of each listed value, so that it can name those that have none.
+func (k *check) lacks(r rule.Lacks) (judge, error) {
+	s, scope, err := k.subjectInWindow()
+	if err != nil {
+		return nil, err
+	}
+	rowsWith := make([]*scan.Measure, len(r.Values))
+	for i := range r.Values {
+		among, err := k.listed(s, r.Values[i:i+1], false)
+		if err != nil {
+			return nil, err
+		}
+		rowsWith[i] = k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, among.where)})
+	}
+	var unlisted *scan.Measure
+	if r.Exact {
+		outside, err := k.listed(s, r.Values, true)
+		if err != nil {
+			return nil, err
+		}
+		unlisted = k.distinct(scope, s, outside.where)
+	}
+	expect, err := k.expect()
+	return func(v values) verdict {
+		var absent []string
+		for i, value := range r.Values {
+			if v.count(rowsWith[i]).Sign() == 0 {
+				absent = append(absent, value)
+			}
+		}
+		faults, message := big.NewRat(int64(len(absent)), 1), s.name()+" has each of the listed values"
+		if len(absent) > 0 {
+			message = s.name() + " is never " + listing(absent)
+		}
+		if unlisted != nil {
+			faults.Add(faults, v.count(unlisted))
+			message += ", and has " + counted(v.count(unlisted), "other value")
+		}
+		return expect.judge(faults, message)
+	}, err
 }
 
 // gateOnStrays fails an aggregate of values that are NaN or unreadable. Engines
@@ -102,6 +166,7 @@ func (k *check) expression(r rule.Expression) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.needNamedValues(s, aggregate)
 	// There is no telling where a filter would go inside the author's aggregate.
 	s.rows.Where, s.where = sql.And(s.rows.Where, s.where), nil
 	result := k.measure(s.rows, scan.Aggregate{Of: aggregate})
@@ -131,8 +196,8 @@ func (k *check) value(s scope, what string, read func(values) sql.Value) (judge,
 		case value.Number == nil:
 			judged = expect.unmeasured("%s is NULL", what)
 		case asPercent:
-			share := percent(value.Number, v.count(total))
-			judged = expect.judge(share, fmt.Sprintf("%s is %s, or %s%% of %s", what, figure(value.Number), figure(share), counted(v.count(total), s.noun)))
+			part := percent(value.Number, v.count(total))
+			judged = expect.judge(part, fmt.Sprintf("%s is %s, or %s%% of %s", what, figure(value.Number), figure(part), counted(v.count(total), s.noun)))
 		default:
 			judged = expect.judge(value.Number, what+" is "+figure(value.Number))
 		}

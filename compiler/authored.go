@@ -43,6 +43,9 @@ func (k *check) query(r rule.Query) (judge, error) {
 		}
 	}
 	k.windowed = usesWindow && !k.backfilling()
+	if k.table != nil {
+		k.needNamedValues(everyOf(scan.Rows{Table: k.table.stored}), authored)
+	}
 
 	from := []sql.From{{Authored: &authored, Alias: "_q"}}
 	// Two rows are enough to tell that there are too many.

@@ -2,7 +2,6 @@ package compiler
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -107,54 +106,4 @@ func (t *table) authorsPath() []string {
 		return t.stored.View
 	}
 	return t.stored.Path
-}
-
-// lookalike is a spelling that people use and that is ambiguous without a format.
-type lookalike struct{ shape, cause string }
-
-var (
-	numberLookalike = lookalike{
-		`^\s*[+-]?[0-9]+([.,' \x{a0}\x{202f}][0-9]+)*[,' \x{a0}\x{202f}][0-9]+(\.[0-9]+)?\s*$|^\s*[+-]?[1-9][0-9]{0,2}(\.[0-9]{3})+\s*$`,
-		"a decimal comma or a thousands separator; say which with a format such as #.##0,00 or #,##0.00",
-	}
-	dateLookalike = lookalike{
-		`^\s*[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2}`,
-		"the day or the month first; say which with a format such as dd/MM/yyyy or MM/dd/yyyy",
-	}
-)
-
-// unconverted counts the values that cannot be read as the declared type.
-func (k *check) unconverted(s *subject) (judge, error) {
-	scope, err := k.scope(s.reachOfTimeless(), s)
-	if err != nil {
-		return nil, err
-	}
-	text, format := cmp.Or(s.written, s.raw), s.property.Format
-	offends := sql.And(sql.NotNull(text), sql.IsNull(s.value.Expr))
-	phrase := fmt.Sprintf("have %s that is not %s", article(s.name()), article(s.declared()))
-	_, hasNumberFormat := parseNumberFormat(format)
-	var alike lookalike
-	switch isMoment := s.value.Type.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant); {
-	case hasNumberFormat, isMoment && timeformat.Looks(format):
-		phrase += " written as " + format
-	case isMoment:
-		phrase, alike = phrase+" written as in ISO 8601", dateLookalike
-	case s.value.Type.Is(sql.Integer, sql.Decimal, sql.Float):
-		alike = numberLookalike
-	}
-	count, err := k.countWhere(scope, offends, nil, phrase)
-	if err != nil || alike.shape == "" || !s.stored.Is(sql.Cell) {
-		return count, err
-	}
-	shaped, err := k.matches(text, alike.shape, "")
-	ambiguous := k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, offends, shaped)})
-	return func(v values) verdict {
-		judged := count(v)
-		if n := v.count(ambiguous); n.Sign() > 0 {
-			judged.message += "; " + figure(n) + " of them " + agree(n, "have "+alike.cause)
-		} else if alike == dateLookalike && judged.status == Fail {
-			judged.message += "; for another spelling, give the property a format"
-		}
-		return judged
-	}, err
 }

@@ -27,6 +27,8 @@ type check struct {
 	measures []*scan.Measure
 	// gates come before judge, and the first to give a status decides.
 	gates []judge
+	// doubts come after a pass, and the first to give a status takes its place.
+	doubts []judge
 
 	unit, expected string
 	low, high      *big.Rat
@@ -136,6 +138,12 @@ func (k *check) buildOnTable() (judge, error) {
 		return k.columnCount()
 	case rule.RowCount:
 		return k.rowCount()
+	case rule.RowCountGap:
+		return k.rowCountGap(r)
+	case rule.TypeAmong:
+		return k.typeAmong(r)
+	case rule.Lacks:
+		return k.lacks(r)
 	case rule.Missing:
 		return k.missing(r)
 	case rule.Present:
@@ -210,12 +218,26 @@ func (k *check) verdict(day int) verdict {
 	case slices.ContainsFunc(k.measures, (*scan.Measure).Pending):
 		return verdict{status: Error, message: "its statement was not run"}
 	}
-	for _, gate := range k.gates {
-		if v := gate(values{day}); v.status != "" {
-			return v
+	if v, decided := firstVerdict(k.gates, day); decided {
+		return v
+	}
+	judged := k.judge(values{day})
+	if v, doubted := firstVerdict(k.doubts, day); doubted && judged.status == Pass {
+		return v
+	}
+	if remark := k.term.Expect.Remark; remark != "" {
+		judged.message += "; " + excerpt(remark)
+	}
+	return judged
+}
+
+func firstVerdict(judges []judge, day int) (verdict, bool) {
+	for _, judge := range judges {
+		if v := judge(values{day}); v.status != "" {
+			return v, true
 		}
 	}
-	return k.judge(values{day})
+	return verdict{}, false
 }
 
 func (k *check) result(day int) Result {
@@ -257,7 +279,7 @@ func dimension(r rule.Rule) string {
 	switch r.(type) {
 	case rule.Missing, rule.Present:
 		return "completeness"
-	case rule.RowCount, rule.Anomaly:
+	case rule.RowCount, rule.RowCountGap, rule.Lacks, rule.Anomaly:
 		return "coverage"
 	case rule.Duplicates:
 		return "uniqueness"

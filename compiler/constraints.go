@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"strings"
 
 	"github.com/assay/assay/compiler/internal/ecma"
 	"github.com/assay/assay/compiler/internal/scalar"
@@ -15,6 +16,20 @@ import (
 type breach struct {
 	where  sql.Expr // Never true of NULL.
 	phrase string   // Completes "2 rows have a price …".
+}
+
+// breachOfAny is how a value breaks one of the constraints or more.
+func (k *check) breachOfAny(s *subject, constraints []rule.Constraint) (breach, error) {
+	var breaks []sql.Expr
+	var phrases []string
+	for _, c := range constraints {
+		b, err := k.breach(s, c)
+		if err != nil {
+			return breach{}, err
+		}
+		breaks, phrases = append(breaks, b.where), append(phrases, b.phrase)
+	}
+	return breach{sql.Or(breaks...), strings.Join(phrases, " or ")}, nil
 }
 
 func (k *check) breach(s *subject, constraint rule.Constraint) (breach, error) {

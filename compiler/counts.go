@@ -1,11 +1,11 @@
 package compiler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/compiler/internal/scalar"
 	"github.com/assay/assay/compiler/internal/scan"
@@ -103,6 +103,28 @@ func (k *check) rowCount() (judge, error) {
 	}, err
 }
 
+// rowCountGap compares whole tables, since the other need not have the same window.
+func (k *check) rowCountGap(r rule.RowCountGap) (judge, error) {
+	other, err := k.referred(r.Other)
+	if err != nil {
+		return nil, err
+	}
+	ours, ourErr := k.table.rows(k.table.wantsWindow, nil)
+	theirs, theirErr := other.rows(k.table.wantsWindow, nil)
+	expect, err := k.expect()
+	if err = cmp.Or(ourErr, theirErr, err); err != nil {
+		return nil, err
+	}
+	here, there := k.measure(ours, scan.Count{}), k.measure(theirs, scan.Count{})
+	k.unit = "rows"
+	return func(v values) verdict {
+		gap := new(big.Rat).Sub(v.count(here), v.count(there))
+		judged := expect.judge(gap.Abs(gap), fmt.Sprintf("%s has %s, and %s has %s", k.table.name(), counted(v.count(here), "row"), other.name(), figure(v.count(there))))
+		judged.rows = v.count(here)
+		return judged
+	}, nil
+}
+
 // standsForMissing holds where a value is one of those that the rule calls missing.
 func (k *check) standsForMissing(s *subject, r rule.Missing) (sql.Expr, error) {
 	var listed, matched sql.Expr
@@ -192,14 +214,9 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 	if len(r.Constraints) == 0 {
 		return nil, errors.New("the rule does not say which values are valid")
 	}
-	var breaks []sql.Expr
-	var phrases []string
-	for _, c := range r.Constraints {
-		b, err := k.breach(s, c)
-		if err != nil {
-			return nil, err
-		}
-		breaks, phrases = append(breaks, b.where), append(phrases, b.phrase)
+	broken, err := k.breachOfAny(s, r.Constraints)
+	if err != nil {
+		return nil, err
 	}
 	placeholder, err := k.standsForMissing(s, r.Missing)
 	if err != nil {
@@ -208,8 +225,8 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 	if !sql.Never(placeholder) {
 		placeholder = sql.Coalesce.Of(placeholder, sql.Truth(false))
 	}
-	phrase := "have " + article(s.name()) + " " + strings.Join(phrases, " or ")
-	return k.countWhere(scope, sql.And(sql.Or(breaks...), sql.Not(placeholder)), sql.NotNull(s.value.Expr), phrase)
+	phrase := "have " + article(s.name()) + " " + broken.phrase
+	return k.countWhere(scope, sql.And(broken.where, sql.Not(placeholder)), sql.NotNull(s.value.Expr), phrase)
 }
 
 func (k *check) condition(r rule.Condition) (judge, error) {
@@ -226,6 +243,7 @@ func (k *check) condition(r rule.Condition) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.needNamedValues(scope, condition)
 	if r.Offends {
 		return k.countWhere(scope, condition, nil, "meet the failing condition "+excerpt(r.SQL))
 	}
@@ -245,10 +263,7 @@ func (k *check) pair(r rule.Pair) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	looked := sql.Or(sql.NotNull(left.Expr), sql.NotNull(right.Expr))
-	if r.AnyNull {
-		looked = sql.And(sql.NotNull(left.Expr), sql.NotNull(right.Expr))
-	}
+	looked := scan.NotIgnored(r.Ignore, left, right)
 	offends := sql.Or(
 		sql.Compare{Left: left.Expr, Op: r.Op.Negated(), Right: right.Expr},
 		sql.IsNull(left.Expr), sql.IsNull(right.Expr), isNaN(left), isNaN(right),

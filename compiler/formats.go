@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,13 +13,18 @@ import (
 )
 
 const (
-	hexDigit  = `[0-9A-Fa-f]`
-	hostLabel = `[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
-	mailAtom  = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
-	mailLabel = `[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?`
-	uriText   = `([A-Za-z0-9._~:/?@!$&'()*+,;=-]|%` + hexDigit + `{2})*`
-	octet     = `(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])`
-	ipv4      = octet + `(\.` + octet + `){3}`
+	hexDigit   = `[0-9A-Fa-f]`
+	hostLabel  = `[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
+	mailAtom   = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+	mailLabel  = `[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?`
+	uriText    = `([A-Za-z0-9._~:/?@!$&'()*+,;=-]|%` + hexDigit + `{2})*`
+	octet      = `(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])`
+	ipv4       = octet + `(\.` + octet + `){3}`
+	leapYear   = `([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)`
+	fullDate   = `([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|` + leapYear + `-02-29)`
+	hourMinute = `([01][0-9]|2[0-3]):[0-5][0-9]`
+	timeOfDay  = hourMinute + `:([0-5][0-9]|60)(\.[0-9]+)?`
+	utcOffset  = `([Zz]|[+-]` + hourMinute + `)`
 	// longestHostname is in characters, without a closing dot.
 	longestHostname = 253
 )
@@ -31,7 +37,16 @@ var textFormats = map[string]string{
 	"hostname": hostLabel + `(\.` + hostLabel + `)*\.?`,
 	"ipv4":     ipv4,
 	"ipv6":     ipv6(),
+	// These are RFC 3339's, except that a time alone needs no offset.
+	"date":      fullDate,
+	"time":      timeOfDay + utcOffset + `?`,
+	"date-time": fullDate + `[Tt]` + timeOfDay + utcOffset,
 }
+
+var formatSynonyms = map[string]string{"datetime": "date-time", "date_time": "date-time", "url": "uri", "guid": "uuid"}
+
+// storedFormats lists the types whose every value is of a format.
+var storedFormats = map[string][]sql.Kind{"date": {sql.Date}, "time": {sql.Time}, "date-time": {sql.Timestamp, sql.Instant}}
 
 // ipv6 has one alternative for each number of groups that may follow "::".
 func ipv6() string {
@@ -58,6 +73,7 @@ func (k *check) format(s *subject, written string) (breach, error) {
 		return breach{}, err
 	}
 	lower := strings.ToLower(name)
+	lower = cmp.Or(formatSynonyms[lower], lower)
 	if _, known := textFormats[lower]; known {
 		return k.textFormat(s, lower)
 	}
@@ -82,6 +98,12 @@ func (k *check) format(s *subject, written string) (breach, error) {
 }
 
 func (k *check) textFormat(s *subject, name string) (breach, error) {
+	phrase := "that is not in the " + name + " format"
+	if s.stored.Is(storedFormats[name]...) {
+		return breach{sql.Truth(false), phrase}, nil
+	} else if storedFormats[name] != nil && s.hasNoSpelling() != nil {
+		return breach{}, s.hasNoSpelling()
+	}
 	text, err := s.asText()
 	if err != nil {
 		return breach{}, err
@@ -91,12 +113,20 @@ func (k *check) textFormat(s *subject, name string) (breach, error) {
 	if name == "hostname" {
 		tooLong = sql.Compare{Left: sql.Length.Of(text), Op: rule.Greater, Right: sql.Int(longestHostname)}
 	}
-	return breach{sql.Or(sql.Not(valid), tooLong, s.notScalar()), "that is not in the " + name + " format"}, err
+	return breach{sql.Or(sql.Not(valid), tooLong, s.notScalar()), phrase}, err
+}
+
+// hasNoSpelling is the problem of a format on a stored date or time.
+func (s *subject) hasNoSpelling() error {
+	if s.stored.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant) {
+		return skipf("%s is stored as %s, which has no spelling to check", s.name(), s.stored.Name)
+	}
+	return nil
 }
 
 func (k *check) dateFormat(s *subject, name string) (breach, error) {
-	if s.stored.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant) {
-		return breach{}, skipf("%s is stored as %s, which has no spelling to check", s.name(), s.stored.Name)
+	if err := s.hasNoSpelling(); err != nil {
+		return breach{}, err
 	}
 	format, err := timeformat.Parse(name)
 	if err != nil {

@@ -42,10 +42,9 @@ func (k *check) duplicates(r rule.Duplicates) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	repeats := scan.Repeats{Where: scope.where, Count: r.Count, AnyNull: r.AnyNull}
-	var present []sql.Expr
+	repeats := scan.Repeats{Where: scope.where, Count: r.Count, Ignore: r.Ignore}
 	for _, part := range parts {
-		repeats.Keys, present = append(repeats.Keys, part.asKey()), append(present, sql.NotNull(part.value.Expr))
+		repeats.Keys = append(repeats.Keys, part.asKey())
 	}
 	phrase := "repeat the " + keyName(parts) + " of another"
 	switch r.Count {
@@ -57,7 +56,7 @@ func (k *check) duplicates(r rule.Duplicates) (judge, error) {
 	if k.windowed {
 		phrase += " (only keys within the window were compared)"
 	}
-	return k.tally(scope, repeats, sql.Or(present...), phrase)
+	return k.tally(scope, repeats, scan.NotIgnored(r.Ignore, repeats.Keys...), phrase)
 }
 
 // join matches the check's key with the same number of columns of another table.
@@ -95,6 +94,14 @@ func (k *check) foreignKey(r rule.ForeignKey) (judge, error) {
 	scope, err := k.scope(inWindow, child...)
 	if err != nil {
 		return nil, err
+	}
+	if r.Forbidden {
+		for _, part := range parent {
+			k.needValues(everyOf(join.Parent), part)
+		}
+		joined := k.board.Join(join)
+		phrase := fmt.Sprintf("have %s that is also in %s.%s", article(keyName(child)), r.Parent.Object, keyName(parent))
+		return k.tally(scope, scan.Count{Where: sql.And(scope.where, sql.Not(joined.Unmatched())), Join: joined}, nil, phrase)
 	}
 	phrase := fmt.Sprintf("have %s that is not in %s.%s", article(keyName(child)), r.Parent.Object, keyName(parent))
 	return k.tally(scope, scan.Orphans{Where: scope.where, Join: k.board.Join(join)}, nil, phrase)

@@ -291,7 +291,7 @@ func (k *check) expiry(r rule.Expiry) (judge, error) {
 	if !ok || end.Year() == 0 {
 		return nil, fmt.Errorf("%q is not a date such as 2030-01-31", r.At)
 	}
-	if !strings.Contains(text, ":") {
+	if !strings.ContainsAny(text, ":Tt") {
 		end = scalar.Midnight(end.Year(), end.Month(), end.Day()+1, zone).Add(-time.Nanosecond)
 	}
 	k.expected = "not past " + r.At

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/rule"
 	sql "github.com/assay/assay/internal/sqltree"
@@ -21,6 +22,10 @@ func (k *check) exists() (judge, error) {
 		return always(verdictf(Fail, "%v", t.usable())), nil
 	case t.usable() != nil:
 		return nil, t.usable()
+	case p == nil && t.broken != "":
+		return always(verdictf(Fail, "%s; only the other files were checked", t.broken)), nil
+	case p == nil && t.stored.Doubtful != "":
+		return always(verdictf(Warn, "%s", k.Site.Variables.Hide(t.stored.Doubtful))), nil
 	case p == nil:
 		return always(verdictf(Pass, "the table %s exists", t.name())), nil
 	}
@@ -28,6 +33,9 @@ func (k *check) exists() (judge, error) {
 	if absent, ok := errors.AsType[*absence](err); ok && absent.property == p {
 		if p.Computed {
 			return nil, skipf("%s is computed, and not stored", p.Path())
+		}
+		if t.stored.FromRecords && t.hasDeclaredColumn() {
+			return always(k.absentKey(absent.message)), nil
 		}
 		return always(verdictf(Fail, "%v", err)), nil
 	}
@@ -57,8 +65,38 @@ func (k *check) keyExists(s *subject) (judge, error) {
 		case k.windowed:
 			return verdictf(Skipped, "in this window, %s", s.neverSeen())
 		}
-		return verdictf(Fail, "%s", s.neverSeen())
+		return k.absentKey(s.neverSeen())
 	}, nil
+}
+
+// hasDeclaredColumn is false of records that are something else altogether, such as an API's error.
+func (t *table) hasDeclaredColumn() bool {
+	return slices.ContainsFunc(t.object.Properties, func(p *contracts.Property) bool { return t.columnOf(p) != "" })
+}
+
+// absentKey judges a key that no record has. JSON leaves out what it has no value
+// for, so that only warns, unless a term that is now skipped needs values there.
+func (k *check) absentKey(message string) verdict {
+	p := k.term.Property
+	needsValues := func(term *contracts.Term) bool {
+		switch r := term.Rule.(type) {
+		case rule.Exists, rule.Type, rule.Invalid, rule.Present, rule.ForeignKey, rule.Unmeasurable:
+			return false
+		case rule.Duplicates:
+			return r.Ignore != rule.AnyNull && slices.ContainsFunc(r.Columns, k.isOwnPath)
+		case rule.Pair:
+			return r.Ignore != rule.AnyNull && (k.isOwnPath(r.Left) || k.isOwnPath(r.Right))
+		}
+		return term.Property == p
+	}
+	if slices.ContainsFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.Object == k.term.Object && needsValues(t) }) || k.table.windowErr != nil {
+		return verdictf(Fail, "%s", message)
+	}
+	return verdictf(Warn, "%s, which is optional", message)
+}
+
+func (k *check) isOwnPath(path rule.Path) bool {
+	return propertyAt(k.term.Object, path) == k.term.Property
 }
 
 func (k *check) declaredType() (judge, error) {
@@ -75,8 +113,6 @@ func (k *check) declaredType() (judge, error) {
 	switch {
 	case s.mismatch != "":
 		return always(verdictf(Fail, "%s", s.mismatch)), nil
-	case s.converted && s.stored.Is(sql.Cell) && s.written == nil && k.declaredKind(p) == sql.Text:
-		return always(verdictf(Pass, "%s is text", s.name())), nil
 	case s.converted:
 		return k.unconverted(s)
 	case s.stored.Is(sql.Cell):
@@ -85,6 +121,30 @@ func (k *check) declaredType() (judge, error) {
 		return nil, skipf("%s does not know the type %s, and there is no logical type to fall back on", k.Dialect.Name(), p.PhysicalType)
 	}
 	return always(verdictf(Pass, "%s is %s", s.name(), s.stored.Name)), nil
+}
+
+func (k *check) typeAmong(r rule.TypeAmong) (judge, error) {
+	s, err := k.subject()
+	if err != nil {
+		return nil, err
+	}
+	k.expected = strings.Join(slices.Concat(r.Physical, r.Logical), " or ")
+	if k.offline() {
+		return always(verdict{}), nil
+	}
+	if s.inTextFile() || s.stored.Base == "" {
+		return nil, skipf("%s has no stored type to compare with %s; give the property a logicalType", s.name(), k.expected)
+	}
+	holds := slices.ContainsFunc(r.Logical, func(logical string) bool { return accepts(contracts.LogicalType(logical), s.stored) })
+	anyKnown := len(r.Logical) > 0
+	for _, name := range r.Physical {
+		wanted, known := k.Dialect.ParseType(name)
+		holds, anyKnown = holds || known && sameType(wanted, s.stored), anyKnown || known
+	}
+	if !anyKnown {
+		return nil, skipf("%s does not know the type %s", k.Dialect.Name(), k.expected)
+	}
+	return always(verdictf(passIf(holds), "%s is %s", s.name(), s.stored.Name)), nil
 }
 
 // columnIndex finds a column by the logical name of its property, or else by its own.
@@ -159,6 +219,16 @@ func (k *check) columns(r rule.Columns) (judge, error) {
 			faults = append(faults, column.Name+" should not be there")
 		}
 	}
+	for _, wanted := range r.Indexes {
+		switch i := t.columnIndex(wanted.Column); {
+		case t.stored.FromRecords:
+			return nil, skipf("the keys of JSON records have no order")
+		case i < 0 && !slices.Contains(r.Required, wanted.Column):
+			faults = append(faults, wanted.Column+" is missing")
+		case i >= 0 && i != wanted.Index:
+			faults = append(faults, fmt.Sprintf("%s has the index %d, not %d", wanted.Column, i, wanted.Index))
+		}
+	}
 	for _, wanted := range r.Types {
 		declared, known := k.Dialect.ParseType(wanted.Type)
 		switch i := t.columnIndex(wanted.Column); {
@@ -166,7 +236,7 @@ func (k *check) columns(r rule.Columns) (judge, error) {
 			return nil, fmt.Errorf("%s does not know the type %s", k.Dialect.Name(), wanted.Type)
 		case i < 0 && !slices.Contains(r.Required, wanted.Column):
 			faults = append(faults, wanted.Column+" is missing")
-		case i >= 0 && t.stored.Columns[i].Type.Base == "":
+		case i >= 0 && (t.stored.Columns[i].Type.Base == "" || t.stored.Columns[i].Written != ""):
 			return nil, skipf("%s has no stored type to compare with %s", wanted.Column, wanted.Type)
 		case i >= 0 && !sameType(declared, t.stored.Columns[i].Type):
 			faults = append(faults, fmt.Sprintf("%s is %s, not %s", wanted.Column, t.stored.Columns[i].Type.Name, wanted.Type))

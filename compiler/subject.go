@@ -172,6 +172,8 @@ func (t *table) field(fields []sql.Field, name string, p *contracts.Property) (s
 		return sql.Field{}, fmt.Errorf("several columns of %s differ from %s in case alone; spell it exactly", t.name(), written)
 	case p.Parent != nil:
 		return sql.Field{}, &absence{p, fmt.Sprintf("%s has no member %s", p.Parent.Path(), written)}
+	case t.stored.FromRecords:
+		return sql.Field{}, &absence{p, fmt.Sprintf("no record of %s has the key %s", t.name(), written)}
 	}
 	return sql.Field{}, &absence{p, fmt.Sprintf("the table %s has no column %s", t.name(), written)}
 }

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type table struct {
 	object *contracts.Object
 	stored *sql.Table // Nil if it is absent, or if err is set.
 	err    error
+	// broken says why a delivery, or a part of it, is not the table.
+	broken string
 	// promised is set if one of the contract's own terms says that it exists.
 	promised bool
 	subjects map[*contracts.Property]resolved
@@ -45,6 +48,12 @@ func (c *compilation) table(object *contracts.Object) *table {
 	} else {
 		t.stored, t.err = c.Site.Catalog(name)
 	}
+	if t.stored != nil && t.stored.Broken != "" {
+		// What is left of another's table would give wrong answers that nothing reports.
+		if t.broken = c.Site.Variables.Hide(t.stored.Broken); len(t.stored.Columns) == 0 || !t.promised {
+			t.stored = nil
+		}
+	}
 	if t.usable() == nil && t.promised {
 		t.findWindow()
 	}
@@ -56,13 +65,14 @@ func (t *table) name() string { return cmp.Or(t.object.PhysicalName, t.object.Na
 
 // usable says why nothing in the table can be measured, if that is so.
 func (t *table) usable() error {
-	switch {
-	case t.err != nil || t.stored != nil:
+	if t.err != nil || t.stored != nil {
 		return t.err
-	case t.promised:
-		return skipf("the table %s does not exist", t.name())
 	}
-	return fmt.Errorf("the table %s does not exist", t.name())
+	reason := cmp.Or(t.broken, "the table "+t.name()+" does not exist")
+	if t.promised {
+		return skip(reason)
+	}
+	return errors.New(reason)
 }
 
 // referred is the table of another object, which the contract need not declare.
@@ -109,6 +119,9 @@ type scope struct {
 	countsValuesOf string
 }
 
+// everyOf is a scope with no filter.
+func everyOf(rows scan.Rows) scope { return scope{rows: rows} }
+
 // scope gives the rows of the check's table, or the items of the innermost array
 // that one of the subjects is in.
 func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
@@ -126,13 +139,19 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 	if len(s.rows.Arrays) > 0 {
 		s.noun = "item"
 	}
+	if s.where, err = k.ownFilter(s); err != nil {
+		return s, err
+	}
 	for _, subject := range subjects {
 		k.gateOnPresence(subject)
+		if readsValues(k.term.Rule) {
+			k.needValues(s, subject)
+		}
+		for outer := subject.parent; outer != nil; outer = outer.parent {
+			k.needValues(s, outer)
+		}
 	}
-	if k.term.Where != "" {
-		s.where, err = k.authored(k.term.Where)
-	}
-	return s, err
+	return s, nil
 }
 
 // rows is all of the table. One that demands a partition filter is read only in

@@ -285,6 +285,27 @@ func (p *execution) addWindowChecks() {
 	}
 }
 
+// Unwindowed lists the objects that are read whole although the run asks for a window.
+func (p *execution) Unwindowed() (problems []contracts.Problem) {
+	c := p.compilation
+	for _, object := range c.contract.Objects {
+		t := c.tables[object]
+		if t == nil || !t.wantsWindow || t.window != nil || t.windowErr != nil || c.backfilling() {
+			continue
+		}
+		// Only the catalog can tell whether such a column holds dates.
+		mayBeWindow := func(p *contracts.Property) bool {
+			return c.offline() && p.Partitioned && c.declaredKind(p) == sql.Unknown
+		}
+		if slices.ContainsFunc(p.checks, func(k *check) bool { return k.table == t }) && !slices.ContainsFunc(object.Properties, mayBeWindow) {
+			problems = append(problems, contracts.Problem{Pos: object.Pos, Warning: true, Message: fmt.Sprintf(
+				"the window of %s does not apply to %s, so all of it is read; give it the setting windowColumn, or mark a date or timestamp property as partitioned",
+				c.lengthOf(object), object.Name)})
+		}
+	}
+	return problems
+}
+
 // warnOfUnreadableTimes finds the rows that no window holds, where no format term would.
 func (k *check) warnOfUnreadableTimes() {
 	w := k.table.window

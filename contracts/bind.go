@@ -34,6 +34,9 @@ func (r *reader) addCheck(s scope, c check.Check) *draft {
 	}
 	d := r.add(s, c.Place, c.Kind, r.bind(s.object, c.Rule))
 	d.ID, d.Expect, d.Where, d.identity = c.ID, c.Expect, c.Where, c.Identity
+	if when := c.Expect.When; when != nil {
+		d.Expect.When = new(when.Renamed(func(path rule.Path) rule.Path { return r.paths(s.object, path)[0] }))
+	}
 	if _, unmeasurable := c.Rule.(rule.Unmeasurable); unmeasurable {
 		d.Wording = c.Wording
 	}
@@ -45,7 +48,7 @@ func (r *reader) addCheck(s scope, c check.Check) *draft {
 
 func needsProperty(measure rule.Rule) bool {
 	switch m := measure.(type) {
-	case rule.Missing, rule.Present, rule.Invalid, rule.Aggregate, rule.Reconcile:
+	case rule.Missing, rule.Present, rule.Invalid, rule.Lacks, rule.TypeAmong, rule.Aggregate, rule.Reconcile:
 		return true
 	case rule.Duplicates:
 		return len(m.Columns) == 0
@@ -78,6 +81,11 @@ func (r *reader) bind(object *Object, measure rule.Rule) rule.Rule {
 		m.Columns = r.paths(object, m.Columns...)
 		if parent, ok := r.names.child(scope{}, m.Parent.Object); ok {
 			m.Parent = rule.Ref{Object: parent.object.Name, Columns: r.paths(parent.object, m.Parent.Columns...)}
+		}
+		return m
+	case rule.RowCountGap:
+		if other, ok := r.names.child(scope{}, m.Other.Object); ok {
+			m.Other.Object = other.object.Name
 		}
 		return m
 	}

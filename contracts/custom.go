@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -13,7 +14,7 @@ import (
 )
 
 // custom reads a rule that is written for an engine. It yields at least one check.
-func custom(n *doc.Node) []check.Check {
+func (r *reader) custom(n *doc.Node) []check.Check {
 	engine, written := n.Word("engine"), n.Get("implementation")
 	failed := func(reason rule.Rule) []check.Check {
 		return []check.Check{{Kind: "custom", Identity: engine + written.Canonical(), Wording: engine + " " + written.Canonical(), Rule: reason}}
@@ -25,7 +26,7 @@ func custom(n *doc.Node) []check.Check {
 			return []check.Check{own.Read(body, n.Word("unit"), isInclusive(n))}
 		}
 	case "soda", "sodacl", "sodacore":
-		read = soda.Read
+		read = func(body *doc.Node) []check.Check { return soda.Read(body, r.tableNames()) }
 	case "greatexpectations", "gx", "ge":
 		read = gx.Read
 	default:
@@ -41,6 +42,14 @@ func custom(n *doc.Node) []check.Check {
 		}
 	}
 	return failed(check.Broken("the implementation holds no check"))
+}
+
+func (r *reader) tableNames() []string {
+	names := make([]string, len(r.contract.Objects))
+	for i, object := range r.contract.Objects {
+		names[i] = cmp.Or(object.PhysicalName, object.Name)
+	}
+	return names
 }
 
 // verifyAnomalies breaks each anomaly rule that watches no measured term.

@@ -101,7 +101,7 @@ func TestDCSFaultsYieldTerms(t *testing.T) {
 		"quality: {type: montecarlo, specification: x}":                   {skipped("quality", "montecarlo")},
 		"schema: {type: sql-ddl, specification: x}":                       {skipped("schema", "not read")},
 		"serviceLevels: {freshness: {threshold: 1h}}":                     {skipped("serviceLevels", `did you mean "servicelevels"`)},
-		"servicelevels: {freshness: {timestampField: t.a, treshold: 1h}}": {skipped("t.a.freshness", "no limit"), skipped("treshold", `did you mean "threshold"`)},
+		"servicelevels: {freshness: {timestampField: t.a, treshold: 1h}}": {skipped("t.a.freshness", `no limit; the key "treshold"`)},
 	}.run(t, inDCS)
 }
 

@@ -91,10 +91,34 @@ func (r *reader) readServer(n *doc.Node) Server {
 		// ODCS lets only some servers have these keys.
 		Delimiter: cmp.Or(n.Get("delimiter"), customProperty(n, "delimiter")).String(),
 		Encoding:  cmp.Or(n.Word("encoding"), customProperty(n, "encoding").String()),
+		Quote:     cmp.Or(n.Get("quote"), customProperty(n, "quote")).String(),
+	}
+	if markers := cmp.Or(n.Get("nullValues"), customProperty(n, "nullValues")); markers != nil {
+		server.NullValues = r.readNullValues(server, markers)
 	}
 	server.Type = cmp.Or(customProperty(n, dcs.TypeProperty).String(), server.Type)
 	if slices.ContainsFunc(r.contract.Servers, func(other Server) bool { return other.Name == server.Name }) {
 		r.report.Warn(n.Place, "another server is already named %q", server.Name)
 	}
 	return server
+}
+
+func (r *reader) readNullValues(server Server, list *doc.Node) *[]string {
+	if server.Type != "local" && server.Type != "s3" {
+		r.report.Warn(list.Place, "nullValues applies only to the files of a local or an s3 server")
+	}
+	items := list.Items
+	if !list.Is(doc.List) {
+		items = []*doc.Node{list}
+	}
+	var markers []string
+	for _, item := range items {
+		if item.Is(doc.List) || item.Is(doc.Mapping) {
+			r.report.Forbid(item.Place, "nullValues must be a list of cells, such as [NA, '-']")
+		} else {
+			// YAML takes a bare NULL for no value, and here it is the cell's text.
+			markers = append(markers, item.Text)
+		}
+	}
+	return &markers
 }

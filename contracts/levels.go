@@ -6,11 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/contracts/internal/dcs"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/vars"
 )
 
 // level is a service level that ODCS names.
@@ -62,25 +64,28 @@ func (r *reader) readServiceLevels(entries []*doc.Node) {
 	first := len(r.drafts)
 	frequencies := map[scope]rule.Period{}
 	for _, n := range entries {
+		r.liftRuleSettings(n)
 		name := levelName(n.Word("property"))
 		for _, element := range r.elements(n, levels[name]) {
 			d := r.addServiceLevel(n, name, element)
 			if name == "frequency" && period(n).Value != "" {
-				frequencies[d.under] = period(n)
-				if !n.Has("element") {
+				frequencies[d.under], frequencies[scope{d.Object, d.Property}] = period(n), period(n)
+				if !n.Has(elementKeys...) {
 					frequencies[scope{}] = period(n)
 				}
 			}
 		}
-		r.addStrays(scope{}, n)
 	}
 	for _, d := range r.drafts[first:] {
 		if deadline, ok := d.Rule.(rule.Deadline); ok {
-			deadline.Every = cmp.Or(frequencies[d.under], frequencies[scope{object: d.Object}], frequencies[scope{}])
+			deadline.Every = cmp.Or(frequencies[scope{d.Object, d.Property}], frequencies[scope{object: d.Object}], frequencies[scope{}])
 			d.Rule = deadline
 		}
 	}
 }
+
+// elementKeys name what a service level is about. All but the first are other formats' words.
+var elementKeys = []string{"element", "elements", "timestampField", "column", "field"}
 
 func period(n *doc.Node) rule.Period {
 	return rule.Period{Value: n.Word("value"), Unit: n.Word("unit")}
@@ -88,7 +93,7 @@ func period(n *doc.Node) rule.Period {
 
 // elements lists what a service level is about, or one empty name.
 func (r *reader) elements(n *doc.Node, l level) []string {
-	written, _ := n.Get("element").Texts()
+	written, _ := n.Get(elementKeys...).Texts()
 	if strings.TrimSpace(strings.Join(written, "")) == "" && l.onColumn {
 		written, _ = r.root.Get("slaDefaultElement").Texts()
 	}
@@ -106,9 +111,17 @@ func (r *reader) elements(n *doc.Node, l level) []string {
 
 func (r *reader) addServiceLevel(n *doc.Node, name, element string) *draft {
 	s, err := r.element(element)
-	d := r.add(s, n.Place, cmp.Or(name, "slaProperties"), r.serviceRule(s, n, name))
+	c := check.Check{Identity: n.Word("driver")}
+	measuredOn := r.serviceRule(&c, s, n, name)
+	named, _ := n.Entry(elementKeys...)
+	heedExtras(&c, n.Pairs(), "property", "value", "valueExt", "unit", named.Key)
+	if err != nil || !check.IsMeasured(c.Rule) {
+		measuredOn = s
+	}
+	d := r.add(measuredOn, n.Place, cmp.Or(name, "slaProperties"), c.Rule)
 	d.ID, d.Description, d.Schedule = n.Word("id"), n.Word("description"), n.Word("schedule")
-	d.identity = n.Word("driver")
+	// The id follows what was written, so it stays when the contract gains a column.
+	d.under, d.identity, d.Where, d.Expect = s, c.Identity, c.Where, c.Expect
 	if _, unmeasurable := d.Rule.(rule.Unmeasurable); unmeasurable {
 		d.Wording = strings.TrimSpace(period(n).String() + " " + n.Word("valueExt"))
 		if state := levels[name].rule; state != nil && n.Word("value") != "" {
@@ -150,7 +163,33 @@ func (r *reader) element(name string) (scope, error) {
 	return scope{}, fmt.Errorf("the element %s names nothing in the contract%s", name, r.hint(name))
 }
 
-func (r *reader) serviceRule(s scope, n *doc.Node, name string) rule.Rule {
+// serviceRule sets a check's rule, and gives what it is measured on.
+func (r *reader) serviceRule(c *check.Check, written scope, n *doc.Node, name string) scope {
+	if c.Rule = r.statedRule(written, n, name); !check.IsMeasured(c.Rule) || !levels[name].onColumn || written.property != nil {
+		return written
+	}
+	s, why, err := r.timeColumn(written)
+	if err != nil {
+		c.Rule = check.Unmeasurable("%s %v", name, err)
+	} else if !hasReadableLimit(c.Rule, period(n)) {
+		c.Rule = check.Unmeasurable("%s names no property, and %q is not a limit that can be measured", name, period(n))
+	} else {
+		c.Expect.Remark = "it names no property, so it is measured on " + s.name() + ", " + why
+	}
+	return s
+}
+
+// hasReadableLimit is false of words such as "as needed".
+func hasReadableLimit(measure rule.Rule, limit rule.Period) bool {
+	_, err := limit.Span()
+	if deadline, ok := measure.(rule.Deadline); ok {
+		_, valid := deadline.Clock(time.UTC)
+		return valid || vars.Has(deadline.At)
+	}
+	return err == nil || vars.Has(limit.String())
+}
+
+func (r *reader) statedRule(s scope, n *doc.Node, name string) rule.Rule {
 	l, known := levels[name]
 	value := n.Get("value")
 	switch {
@@ -169,7 +208,7 @@ func (r *reader) serviceRule(s scope, n *doc.Node, name string) rule.Rule {
 		return check.Broken("%s needs a single value", name)
 	case value.Is(doc.Null) || strings.EqualFold(value.Text, "unlimited"):
 		return check.Unmeasurable("%s sets no limit", name)
-	case l.onColumn && s.property == nil:
+	case name == dcs.LagLevel && s.property == nil:
 		return check.Unmeasurable("%s names no date or timestamp property to measure it on", name)
 	}
 	measure := l.rule(period(n))

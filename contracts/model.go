@@ -54,6 +54,10 @@ type Server struct {
 
 	Path, Location, EndpointURL string
 	Format, Delimiter, Encoding string
+	Quote                       string // A double quote, none, or empty if the contract does not say.
+	// NullValues lists the cells that stand for a missing value. It is nil for none,
+	// and a pointer so that servers can be compared.
+	NullValues *[]string
 }
 
 // Settings are Assay's own settings on a contract or an object.

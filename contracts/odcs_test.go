@@ -21,7 +21,7 @@ func TestPropertyTerms(t *testing.T) {
 		"required: false, unique: false": nil,
 		"required: perhaps":              {broken("t.a.required", "true or false")},
 		"requierd: true":                 {skipped("t.a.requierd", `did you mean "required"`)},
-		"minimum: 1":                     {skipped("t.a.minimum", "belongs under logicalTypeOptions")},
+		"minimum: 1":                     {plain("t.a.minimum", invalid(rule.Bound{Op: ">=", Limit: "1"}))},
 		"descriptin: x":                  nil,
 		"primaryKey: true":               {plain("t.a.required", rule.Missing{}), plain("t.primaryKey", rule.Duplicates{Columns: []rule.Path{{"a"}}})},
 

@@ -73,7 +73,7 @@ func (r *reader) readOptions(s scope, options doc.Entry) {
 			}
 		case "normalized":
 			if r.flag(s, entry) {
-				r.add(s, entry.Place, entry.Key, check.Unmeasurable("whether a vector is normalized is not measured"))
+				r.add(s, entry.Place, entry.Key, check.Unmeasurable("whether a vector is normalized is not measured")).Wording = "the vectors are normalized"
 			}
 		default:
 			if measure := constraint(entry, options.Value); measure != nil {
@@ -118,14 +118,20 @@ func (r *reader) addMembers(s scope, entry doc.Entry) {
 	}
 }
 
-var digitSettings = []string{"precision", "scale"}
+var (
+	digitSettings = []string{"precision", "scale"}
+	// liftedKeys may stand among a property's settings, where ODCS refuses them in their usual place.
+	liftedKeys = []string{"logicalType", "logicalTypeOptions", "relationships", "enum", "required", "unique", "primaryKey",
+		"properties", "items", "map", "classification", "tags"}
+)
 
 // addDigits reads a property's precision and scale, for which ODCS has no keys.
 func (r *reader) addDigits(s scope, n *doc.Node) {
-	r.checkSettings(n, digitSettings)
+	r.checkSettings(n, slices.Concat(digitSettings, liftedKeys))
 	settings := &doc.Node{Kind: doc.Mapping, Entries: ownSettings(n)}
 	for _, entry := range settings.Entries {
 		switch {
+		case slices.Contains(liftedKeys, entry.Key) && n.Has(entry.Key):
 		case !slices.Contains(digitSettings, entry.Key):
 			r.add(s, entry.Place, entry.Key, check.Unmeasurable("a property has no assay setting %q%s", entry.Key, doc.Hint(entry.Key, digitSettings)))
 		case !entry.Value.Is(doc.Scalar):

@@ -12,9 +12,10 @@ import (
 
 func (r *reader) readQuality(s scope, list *doc.Node) {
 	for _, n := range list.Each() {
-		r.checkSettings(n, []string{"inclusive"})
-		checks := r.readRule(n)
+		r.liftRuleSettings(n)
+		checks, followed := r.readRule(n)
 		for _, c := range checks {
+			heedExtras(&c, n.Pairs(), append(followed, "type", "unit")...)
 			if id := n.Word("id"); id != "" && len(checks) == 1 {
 				c.ID = id
 			} else if id != "" && c.ID == "" {
@@ -24,24 +25,32 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 				c.Place = n.Place
 			}
 			d := r.addCheck(s, c)
+			if check.TypeOf(n) == "library" {
+				d.under = s // Its id says where it is written, whichever property it names.
+			}
 			d.Description = cmp.Or(c.Description, n.Word("description"), n.Word("name"))
 			d.Dimension, d.Severity, d.Schedule = n.Word("dimension"), cmp.Or(n.Word("severity"), c.Severity), n.Word("schedule")
 			d.Tags, _ = n.Get("tags").Texts()
 		}
-		r.addStrays(s, n)
 	}
 }
 
-func (r *reader) readRule(n *doc.Node) []check.Check {
+// labelKeys say what a query or another engine's rule is about, and cannot change what it does.
+var labelKeys = []string{"metric", "rule", "column", "property", "field"}
+
+// readRule also lists the rule's keys that it has followed.
+func (r *reader) readRule(n *doc.Node) (checks []check.Check, followed []string) {
+	operators := slices.Concat(check.Operators(n), check.OperatorNames)
 	switch kind := check.TypeOf(n); {
 	case !n.Is(doc.Mapping):
-		return []check.Check{{Kind: "quality", Rule: check.Broken("a quality rule must be a mapping, such as {metric: nullValues, mustBe: 0}")}}
+		return []check.Check{{Kind: "quality", Rule: check.Broken("a quality rule must be a mapping, such as {metric: nullValues, mustBe: 0}")}}, nil
 	case kind == "library":
-		return []check.Check{r.judged(n, library(n))}
+		c, arguments := library(n)
+		return []check.Check{r.judged(n, c)}, slices.Concat(operators, arguments, []string{"metric", "rule", "arguments", "engine"})
 	case kind == "sql":
-		return []check.Check{r.judged(n, query(n))}
+		return []check.Check{r.judged(n, query(n))}, slices.Concat(operators, labelKeys, []string{"query", "engine"})
 	case kind == "custom":
-		return custom(n)
+		return r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
 	}
 	text := check.Check{Kind: "text", Identity: n.Word("name"), Rule: check.Unmeasurable("a rule in words cannot be measured")}
 	if written := n.Word("type"); written != "" && !strings.EqualFold(written, "text") {
@@ -49,7 +58,7 @@ func (r *reader) readRule(n *doc.Node) []check.Check {
 	} else if written == "" && len(check.Operators(n)) > 0 {
 		text.Kind, text.Rule = "quality", check.Broken("this rule has an operator, and no metric or query")
 	}
-	return []check.Check{text}
+	return []check.Check{text}, nil
 }
 
 func query(n *doc.Node) check.Check {
@@ -81,6 +90,8 @@ func (r *reader) judged(n *doc.Node, c check.Check) check.Check {
 		c.Rule = check.Broken("%v", err)
 	case len(must) == 0 && c.Kind != "validValues":
 		c.Rule = check.Broken("this rule needs an operator, such as mustBe or mustBeLessThan")
+	case c.Kind != "sql" && !check.CountsRows(n.Word("unit")):
+		c.Rule = check.Unmeasurable("the unit %q is not supported; use rows or percent", n.Word("unit"))
 	case c.Kind == "sql" && percent && strings.Contains(n.Word("query"), "100"):
 		r.report.Warn(n.Get("unit").Place, "unit: percent divides the query's value by the table's rows; leave it out if the query gives a percentage")
 	case c.Kind != "sql" && c.Kind != "rowCount" && !inclusive:
@@ -95,68 +106,4 @@ func (r *reader) warnZeroBound(n *doc.Node) {
 			r.report.Warn(between.Place, "mustBeBetween excludes its bounds, so data with no bad rows fails; use mustBeLessThan")
 		}
 	}
-}
-
-// metricArguments holds the arguments of each metric, those of ODCS 3.0 included.
-var metricArguments = map[string][]string{
-	"rowCount":        nil,
-	"nullValues":      nil,
-	"missingValues":   {"missingValues", "pattern"},
-	"invalidValues":   {"validValues", "pattern"},
-	"validValues":     {"validValues", "pattern"},
-	"duplicateValues": {"properties"},
-	"duplicateCount":  {"properties"},
-}
-
-func library(n *doc.Node) check.Check {
-	metric, given := n.Word("metric", "rule"), n.Get("arguments")
-	arguments := &doc.Node{Kind: doc.Mapping, Entries: given.Pairs()}
-	if values, ok := n.Entry("validValues"); ok && !n.Has("metric") {
-		arguments.Entries = append(slices.Clip(arguments.Entries), values)
-	}
-	c := check.Check{Kind: cmp.Or(metric, "quality"), Identity: arguments.Canonical()}
-	if _, known := metricArguments[metric]; !known {
-		hint := cmp.Or(doc.Hint(metric, check.Metrics), "; use "+strings.Join(check.Metrics, ", "))
-		c.Rule = check.Broken("the metric %q is unknown%s", metric, hint)
-	} else if !given.Is(doc.Null) && !given.Is(doc.Mapping) {
-		c.Rule = check.Broken("arguments must be a mapping of names to values")
-	} else {
-		c.Rule = metricRule(metric, arguments)
-	}
-	return c
-}
-
-func metricRule(metric string, arguments *doc.Node) rule.Rule {
-	for _, entry := range arguments.Entries {
-		_, flat := entry.Value.Texts()
-		switch known := metricArguments[metric]; {
-		case !slices.Contains(known, entry.Key):
-			return check.Unsupported(metric+": the argument", entry.Key, known)
-		case entry.Key == "pattern" && !entry.Value.Is(doc.Scalar):
-			return check.Broken("pattern needs a single value")
-		case entry.Key != "pattern" && (!flat || !entry.Value.Is(doc.List)):
-			return check.Broken("%s must be a list of values", entry.Key)
-		}
-	}
-	values, _ := arguments.Get("missingValues", "validValues", "properties").Texts()
-	pattern := arguments.Get("pattern").String()
-	switch metric {
-	case "rowCount":
-		return rule.RowCount{}
-	case "nullValues", "missingValues":
-		return rule.Missing{Values: values, Pattern: pattern}
-	case "duplicateValues", "duplicateCount":
-		return rule.Duplicates{Columns: check.Paths(values)}
-	}
-	var valid []rule.Constraint
-	if arguments.Has("validValues") {
-		valid = append(valid, rule.OneOf{Values: values})
-	}
-	if arguments.Has("pattern") {
-		valid = append(valid, rule.Pattern{Regex: pattern})
-	}
-	if len(valid) == 0 {
-		return check.Broken("%s needs validValues or a pattern among its arguments", metric)
-	}
-	return invalid(valid...)
 }

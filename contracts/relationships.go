@@ -17,17 +17,19 @@ var errRemote = errors.New("contracts are not fetched over the network; refer to
 
 func (r *reader) readRelationships(s scope, list *doc.Node) {
 	for _, n := range list.Each() {
+		r.liftRuleSettings(n)
 		// On a property, a list of references is one key for each.
 		targets := []*doc.Node{n.Get("to")}
 		if s.property != nil && !n.Has("from") && len(n.Get("to").Each()) > 1 {
 			targets = n.Get("to").Items
 		}
 		for _, to := range targets {
-			d := r.add(s, n.Place, "foreignKey", r.foreignKey(s, n, to))
-			d.ID, d.identity = n.Word("id"), n.Get("from").Canonical()+to.Canonical()
+			c := check.Check{Rule: r.foreignKey(s, n, to), Identity: n.Get("from").Canonical() + to.Canonical()}
+			heedExtras(&c, n.Pairs(), "type", "from", "to")
+			d := r.add(s, n.Place, "foreignKey", c.Rule)
+			d.ID, d.identity, d.Where, d.Wording = n.Word("id"), c.Identity, c.Where, c.Wording
 			d.Description = customProperty(n, "description").String()
 		}
-		r.addStrays(s, n)
 	}
 }
 
@@ -89,6 +91,9 @@ func (r *reader) parentOf(to *doc.Node) (rule.Ref, error) {
 		if err != nil {
 			return rule.Ref{}, err
 		}
+		if !slices.Contains(r.contract.Objects, object) && object.File == "" {
+			r.warnOfNearObject(to.Place, object.Name)
+		}
 		if i > 0 && (parent.File != object.File || parent.Object != object.Name) {
 			return rule.Ref{}, errors.New("to must name properties of one object")
 		}
@@ -108,6 +113,9 @@ func (r *reader) resolve(reference string) (*Object, rule.Path, error) {
 		path = within
 	}
 	object, column, ok := home.locate(path)
+	if !ok && home == r {
+		object, column, ok = r.onServer(path)
+	}
 	if !ok {
 		return nil, nil, fmt.Errorf("%s names no property in the contract%s", reference, home.hint(path))
 	}
@@ -128,6 +136,27 @@ func (r *reader) locate(path string) (*Object, rule.Path, bool) {
 		return found.object, rule.Path{column}, true
 	}
 	return nil, nil, false
+}
+
+// onServer reads a reference to a table that the contract does not declare, such as
+// customers.id or crm.customers.id. Whether it exists shows only in a run.
+func (r *reader) onServer(path string) (*Object, rule.Path, bool) {
+	table, column := path, ""
+	if steps := strings.Split(strings.TrimPrefix(path, "/"), "/"); len(steps) == 4 && steps[0] == "schema" {
+		table, column = steps[1], steps[3]
+	} else if dot := strings.LastIndex(path, "."); dot > 0 && len(steps) == 1 {
+		table, column = path[:dot], path[dot+1:]
+	}
+	first, _, _ := strings.Cut(table, ".")
+	_, declared := r.names.child(scope{}, first)
+	_, declaredWhole := r.names.child(scope{}, table)
+	return &Object{Element: Element{Name: table}}, rule.Path{column}, column != "" && !declared && !declaredWhole
+}
+
+func (r *reader) warnOfNearObject(at doc.Place, table string) {
+	if hint := r.nearest(table, slices.Values(r.tableNames())); hint != "" {
+		r.report.Warn(at, "%s is not in the contract, so it is looked for on the server%s", table, hint)
+	}
 }
 
 // lookUp follows object.property or schema/<id>/properties/<id>.

@@ -82,6 +82,8 @@ func (r *reader) readProperties(parent scope, n *doc.Node) []*Property {
 }
 
 func (r *reader) readProperty(parent scope, n *doc.Node, e Element) *Property {
+	liftSettings(n, func(key string) bool { return slices.Contains(liftedKeys, key) })
+	e.Tags, _ = n.Get("tags").Texts()
 	options, semantic := n.Get("logicalTypeOptions"), n.Word("semanticType")
 	p := &Property{
 		Element: e, Parent: parent.property,
@@ -97,7 +99,7 @@ func (r *reader) readProperty(parent scope, n *doc.Node, e Element) *Property {
 		p.Zoned = &zoned
 	}
 	isPII := func(label string) bool { return strings.EqualFold(label, "pii") }
-	p.Personal = isPII(p.Classification) || slices.ContainsFunc(p.Tags, isPII) || customProperty(n, "pii").True()
+	p.Personal = isPII(p.Classification) || slices.ContainsFunc(p.Tags, isPII) || cmp.Or(n.Get("pii"), customProperty(n, "pii")).True()
 	s := scope{parent.object, p}
 	r.declare(parent, s, n)
 	p.Properties = r.readProperties(s, n)

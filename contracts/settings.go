@@ -42,11 +42,15 @@ func ownSettings(n *doc.Node) []doc.Entry {
 	return entries
 }
 
-// checkSettings warns of settings that an element cannot have.
-func (r *reader) checkSettings(n *doc.Node, known []string) {
+func (r *reader) checkSettingsForm(n *doc.Node) {
 	if value := customProperty(n, settingsProperty); value != nil && !value.Is(doc.Mapping) {
 		r.report.Warn(value.Place, "the assay property must be a mapping of settings")
 	}
+}
+
+// checkSettings warns of settings that an element cannot have.
+func (r *reader) checkSettings(n *doc.Node, known []string) {
+	r.checkSettingsForm(n)
 	for _, entry := range ownSettings(n) {
 		if !slices.Contains(known, entry.Key) {
 			r.report.Warn(entry.Place, "there is no assay setting %q here%s", entry.Key, doc.Hint(entry.Key, known))
@@ -66,7 +70,7 @@ func (r *reader) readSettings(n *doc.Node, s Settings) Settings {
 		case "timezone":
 			s.Timezone, err = setting(entry, func(zone string) error { _, err := time.LoadLocation(zone); return err })
 		case "window":
-			s.Window, err = setting(entry, validPeriod)
+			s.Window, err = setting(entry, rule.CheckWindow)
 		case "windowColumn":
 			s.WindowColumn, err = setting(entry, func(string) error { return nil })
 		case "deliverySpan":

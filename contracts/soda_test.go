@@ -2,6 +2,7 @@ package contracts_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func sodaContract(text string) string {
 
 var (
 	maximum  = rule.Aggregate{Func: rule.Max}
-	repeated = rule.Duplicates{Count: rule.RepeatedValues, AnyNull: true}
+	repeated = rule.Duplicates{Count: rule.RepeatedValues, Ignore: rule.AnyNull}
 	soon     = rule.Freshness{DateIsMidnight: true}
 	pairOfAB = []rule.Path{{"a"}, {"b"}}
 )
@@ -43,7 +44,7 @@ var sodaCases = cases{
 	"avg_length(a) > 2":                 {plain("t.a.avg_length", rule.Aggregate{Func: rule.Avg, OfLength: true}).must("> 2")},
 	"missing_percent(undeclared) < 1 %": {plain("t.undeclared.missing_percent", rule.Missing{}).must("< 1").percent()},
 	"duplicate_count(a) = 0":            {plain("t.a.duplicate_count", repeated).must("= 0")},
-	"duplicate_percent(a, b) < 2%":      {plain("t.duplicate_percent", rule.Duplicates{Columns: pairOfAB, Count: rule.RepeatedValues, AnyNull: true}).must("< 2").percent()},
+	"duplicate_percent(a, b) < 2%":      {plain("t.duplicate_percent", rule.Duplicates{Columns: pairOfAB, Count: rule.RepeatedValues, Ignore: rule.AnyNull}).must("< 2").percent()},
 	"freshness(a) < 1d6h":               {plain("t.a.freshness", soon).must("< 108000")},
 	"freshness(coalesce(a, b)) < 30m":   {plain("t.freshness", rule.Freshness{SQL: "coalesce(a, b)", DateIsMidnight: true}).must("< 1800")},
 
@@ -74,7 +75,11 @@ var sodaCases = cases{
 	"checks for t [new]: [row_count > 0]": {broken("t.row_count", "no filter")},
 	"configurations for t: {missing values for a: [NA]}\nchecks for t: [missing_count(a) = 0, missing_count(b) = 0]": {
 		plain("t.a.missing_count", rule.Missing{Values: []string{"NA"}}).must("= 0"), plain("t.b.missing_count", rule.Missing{}).must("= 0")},
-	"for each dataset T: {datasets: [t], checks: [row_count > 0]}": {skipped("t.for_each", "not supported")},
+	"for each dataset T: {datasets: [t], checks: [row_count > 0]}":                                  {plain("t.for_each.row_count", rule.RowCount{}).must("> 0")},
+	"for each dataset T: {datasets: ['%', exclude T], checks: [{'n = 0': {n query: 'FROM ${T}'}}]}": {plain("u.for_each.n", rule.Query{SQL: "FROM u"}).must("= 0")},
+	"for each dataset T: {datasets: [x%], checks: [row_count > 0]}":                                 {skipped("t.for_each", "matches no object")},
+	"variables: {least: 5}\nchecks for t:\n- row_count > ${least}: {filter: 'a = ${OTHER}'}":        {plain("t.row_count", rule.RowCount{}).must("> 5").where("a = ${OTHER}")},
+	"filter t [new]: {where: a > 1, except: b}\nchecks for t [new]: [row_count > 0]":                {skipped("t.row_count", "except")},
 
 	"{type: duplicate_percent, columns: [a], must_be_less_than: 1.0}":  {plain("t.a.duplicate_percent", repeated).must("< 1.0").percent()},
 	"{type: no_missing_values, column: a, filter_sql: b > 0}":          {plain("t.a.no_missing_values", rule.Missing{}).must("= 0").where("b > 0")},
@@ -82,21 +87,23 @@ var sodaCases = cases{
 	"{type: metric_query, metric: n, query_sql: SELECT 1, must_be: 1}": {plain("t.n", rule.Query{SQL: "SELECT 1"}).must("= 1")},
 	"{type: row_count}": {broken("t.row_count", "needs a threshold")},
 
-	"percentile(a, 0.9) > 1":                          {skipped("t.a.percentile", `"percentile" is not supported`)},
-	"change for row_count < 5":                        {skipped("t.change_for", "not supported")},
-	"row_count same as u":                             {skipped("t.row_count_same", "not supported")},
-	"values in (a) must not exist in u (k)":           {skipped("t.a.reference", "not supported")},
-	"invalid_count(a) = 0: {valid format: money usd}": {skipped("t.a.invalid_count", "money usd")},
-	"max(a) < 5: {missing values: [99]}":              {skipped("t.a.max", `"missing values" is not supported`)},
-	"row_cuont > 0":                                   {broken("t.row_cuont", `did you mean "row_count"`)},
-	"row_count > many":                                {broken("t.row_count", "not a number")},
-	"row_count":                                       {broken("t.row_count", "needs a threshold")},
-	"missing_count(a) < 5%":                           {broken("t.a.missing_count", "percentage")},
-	"missing_count(a) = 0: {mising values: [NA]}":     {broken("t.a.missing_count", `did you mean "missing values"`)},
-	"invalid_count(a) = 0":                            {broken("t.a.invalid_count", "what is valid")},
-	"freshness(a) < 5":                                {broken("t.a.freshness", "length of time")},
-	"- max(a) < 5:\n  filter: b > 0":                  {broken("t.custom", "indent")},
-	"checks for t: [a":                                {broken("t.custom", "cannot be read")},
+	"percentile(a, 0.9) > 1":                                         {skipped("t.a.percentile", `"percentile" is not supported`)},
+	"change for row_count < 5":                                       {skipped("t.change_for", "not supported")},
+	"row_count same as u in other":                                   {skipped("t.row_count_same", "not supported")},
+	"row_count same as u: {filter: a > 1}":                           {skipped("t.row_count_same", "with a filter")},
+	"failed rows: {fail query: SELECT 1, filter: a > 1}":             {skipped("t.failed_rows", "write it into the query")},
+	"invalid_count(a) = 0: {valid format: percentage, valid max: 5}": {skipped("t.a.invalid_count", "percentage")},
+	"invalid_count(a) = 0: {valid format: money usd}":                {skipped("t.a.invalid_count", "money usd")},
+	"duplicate_count(a) = 0: {missing values: [99]}":                 {skipped("t.a.duplicate_count", `"missing values" is not supported`)},
+	"row_cuont > 0":         {broken("t.row_cuont", `did you mean "row_count"`)},
+	"row_count > many":      {broken("t.row_count", "not a number")},
+	"row_count":             {broken("t.row_count", "needs a threshold")},
+	"missing_count(a) < 5%": {broken("t.a.missing_count", "percentage")},
+	"missing_count(a) = 0: {mising values: [NA]}": {broken("t.a.missing_count", `did you mean "missing values"`)},
+	"invalid_count(a) = 0":                        {broken("t.a.invalid_count", "what is valid")},
+	"freshness(a) < 5":                            {broken("t.a.freshness", "length of time")},
+	"- max(a) < 5:\n  filter: b > 0":              {broken("t.custom", "indent")},
+	"checks for t: [a":                            {broken("t.custom", "cannot be read")},
 }
 
 func TestSoda(t *testing.T) {
@@ -121,4 +128,26 @@ func FuzzSodaCL(f *testing.F) {
 			t.Errorf("no term came of %q", text)
 		}
 	})
+}
+
+func TestSodaFormats(t *testing.T) {
+	for name, c := range map[string]struct{ valid, invalid string }{
+		"integer": {" -12|+ 3", "1.5|"}, "negative integer": {"-1|0", "1"}, "positive decimal": {"1|.5|+1,5", "-1|1."},
+		"decimal point": {"-0.5", "0,5"}, "negative percentage comma": {"-1,5 %|0,0%", "1%|-1.5%|-1"},
+		"money point": {"1,234.50 USD", "1.234,50 EUR|12"}, "date us": {"12/31/2026|1-2-26", "31/12/2026"},
+		"date eu": {"31.12.2026", "12/31/2026"}, "date inverse": {"2026-12-31", "2026-31-12"},
+		"date iso 8601": {"2026-10-31T23:00:00+02:00|20261031", "31-10-2026|2026-13-01"}, "time 24h": {"23:59|0:00:00,5", "24:00"},
+		"time 12h nosec": {"12:30", "13:30|12:30:00"}, "phone number": {"+1 123-123-1234|555-2368", "12345"},
+		"credit card number": {"4111 1111 1111 1111|4111111111111111", "4111-1111 1111-1111|4111111111111111x"},
+	} {
+		measure := termsOf(parse(t, sodaContract("invalid_count(a) = 0: {valid format: "+name+"}")))[0].Rule
+		format := regexp.MustCompile(measure.(rule.Invalid).Constraints[0].(rule.Pattern).Regex)
+		for want, texts := range map[bool]string{true: c.valid, false: c.invalid} {
+			for text := range strings.SplitSeq(texts, "|") {
+				if format.MatchString(text) != want {
+					t.Errorf("%q is a %s: want %t", text, name, want)
+				}
+			}
+		}
+	}
 }

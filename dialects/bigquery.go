@@ -100,7 +100,7 @@ const (
 		`FROM UNNEST(REGEXP_EXTRACT_ALL(TO_JSON_STRING($1), r'"(?:[^"\\]|\\.)*"')) AS _quoted) WHERE ($1)[_key] IS NOT NULL`
 )
 
-var bigQueryTemplates = map[sqltree.Func]string{
+var bigQueryTemplates = withBasicForm(bigQuery{}.Literal, map[sqltree.Func]string{
 	sqltree.CountSharing: `COUNT(*) OVER (PARTITION BY TO_JSON_STRING(STRUCT($1)))`, // Floats cannot partition.
 	sqltree.AsKey:        `CASE WHEN $1 IS NOT NULL THEN TO_JSON_STRING($1) END`,
 	sqltree.Widen:        `CAST($1 AS BIGNUMERIC)`,
@@ -138,7 +138,7 @@ var bigQueryTemplates = map[sqltree.Func]string{
 	sqltree.JSONScalar:    `JSON_VALUE($1, '$')`,
 	sqltree.JSONKeys:      `CASE WHEN JSON_TYPE($1) = 'object' THEN ARRAY(SELECT TO_JSON(_key) ` + bigQueryKeys + `) END`,
 	sqltree.JSONValues:    `CASE WHEN JSON_TYPE($1) = 'object' THEN ARRAY(SELECT ($1)[_key] ` + bigQueryKeys + `) END`,
-}
+})
 
 const (
 	bigQueryNumber = `SAFE.FLOAT64($1, wide_number_mode => 'round')`

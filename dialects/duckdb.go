@@ -101,7 +101,7 @@ const (
 	duckDBDecimal   = `TRY_CAST(CAST($1 AS VARCHAR) AS DECIMAL(38, $2))`
 )
 
-var duckDBTemplates = map[sqltree.Func]string{
+var duckDBTemplates = withBasicForm(duckDB{}.Literal, map[sqltree.Func]string{
 	sqltree.Exact:        `($1 COLLATE "binary")`,
 	sqltree.Widen:        `($1 + CAST(0 AS HUGEINT))`,
 	sqltree.Quotient:     `($1 // $2)`,
@@ -148,7 +148,7 @@ var duckDBTemplates = map[sqltree.Func]string{
 	sqltree.JSONScalar:    `CASE WHEN json_type($1) NOT IN ('OBJECT', 'ARRAY') THEN json_extract_string($1, '$') END`,
 	sqltree.JSONKeys:      `CASE WHEN json_type($1) = 'OBJECT' THEN CAST(to_json(json_keys($1)) AS JSON[]) END`,
 	sqltree.JSONValues:    `CASE WHEN json_type($1) = 'OBJECT' THEN json_extract($1, '$.*') END`,
-}
+})
 
 var duckDBTypes = namesOf(map[string]sqltree.Type{
 	"BOOLEAN, BOOL, LOGICAL":            {Kind: sqltree.Boolean},

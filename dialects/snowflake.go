@@ -133,7 +133,7 @@ const (
 	snowflakeFloat   = `CASE WHEN TYPEOF($1) IN (` + snowflakeNumbers + `) THEN CAST($1 AS DOUBLE) END`
 )
 
-var snowflakeTemplates = map[sqltree.Func]string{
+var snowflakeTemplates = withBasicForm(snowflake{}.Literal, map[sqltree.Func]string{
 	sqltree.AsKey:       `CAST($1 AS VARIANT)`,
 	sqltree.Quotient:    `CAST(($1 - MOD($1, $2)) / $2 AS NUMBER(38, 0))`, // Division rounds.
 	sqltree.IsNaN:       `($1 = CAST('NaN' AS DOUBLE))`,
@@ -174,7 +174,7 @@ var snowflakeTemplates = map[sqltree.Func]string{
 	sqltree.JSONScalar:    `CASE WHEN TYPEOF($1) NOT IN ('OBJECT', 'ARRAY') THEN TO_VARCHAR($1) END`,
 	sqltree.JSONKeys:      `OBJECT_KEYS(AS_OBJECT($1))`,
 	sqltree.JSONValues:    `TRANSFORM(OBJECT_KEYS(AS_OBJECT($1)), _key -> GET($1, TO_VARCHAR(_key)))`,
-}
+})
 
 var snowflakeTypes = func() typeNames {
 	names := namesOf(map[string]sqltree.Type{

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/contracts"
@@ -94,11 +95,19 @@ func (r *Runner) serverTarget(contract *contracts.Contract, server contracts.Ser
 const supportedServers = "duckdb, snowflake, bigquery, local and s3"
 
 func expandServer(server contracts.Server, variables *vars.Resolver) (_ contracts.Server, err error) {
-	for _, field := range []*string{
+	fields := []*string{
 		&server.Type, &server.Database, &server.Schema, &server.Account, &server.Warehouse, &server.Host,
 		&server.Project, &server.Dataset, &server.Path, &server.Location, &server.EndpointURL,
-		&server.Format, &server.Delimiter, &server.Encoding,
-	} {
+		&server.Format, &server.Delimiter, &server.Encoding, &server.Quote,
+	}
+	if server.NullValues != nil {
+		markers := slices.Clone(*server.NullValues)
+		server.NullValues = &markers
+		for i := range markers {
+			fields = append(fields, &markers[i])
+		}
+	}
+	for _, field := range fields {
 		if *field, err = variables.Expand(*field); err != nil {
 			return server, err
 		}

@@ -57,7 +57,10 @@ func (r *Runner) filesOf(sources ...files.Source) target {
 
 // filePlace is what the sources of one server have in common.
 func (r *Runner) filePlace(contract *contracts.Contract, server contracts.Server) (files.Source, error) {
-	place := files.Source{Format: server.Format, Delimiter: server.Delimiter, Encoding: server.Encoding, Shared: len(contract.Objects) > 1}
+	place := files.Source{Format: server.Format, Delimiter: server.Delimiter, Encoding: server.Encoding, Quote: server.Quote, Shared: len(contract.Objects) > 1}
+	if server.NullValues != nil {
+		place.NullValues = *server.NullValues
+	}
 	switch strings.ToLower(server.Type) {
 	case "s3":
 		place.Pattern, place.Store = server.Location, &files.S3{Endpoint: server.EndpointURL, Settings: r.config.S3}

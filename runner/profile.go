@@ -112,6 +112,8 @@ func (p *profiling) addTables(profiler *profile.Profiler, names []string, inFile
 			return p.cause(err)
 		case stored == nil:
 			return fmt.Errorf("there is no table %s in %s", name, p.draft.Origin)
+		case stored.Broken != "":
+			return errors.New(stored.Broken)
 		case len(stored.Columns) == 0:
 			return fmt.Errorf("%s has no columns", name)
 		case inFiles && slices.ContainsFunc(stored.Columns, func(c sqltree.Field) bool { return emailShape.MatchString(c.Name) }):

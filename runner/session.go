@@ -27,6 +27,7 @@ type plan interface {
 	Days() (days [][]compiler.Result, ends []time.Time, leftOut []string)
 	List(badrows.Want) func() []badrows.Table
 	Unenforced() []contracts.Problem
+	Unwindowed() []contracts.Problem
 }
 
 // session is one contract's use of one server.
@@ -133,6 +134,10 @@ func (s *session) compile(site planning.Site) (err error) {
 	if s.outage != nil {
 		site.Unreachable = s.outage
 		s.plan, err = compiler.Prepare(s.contract, options, site)
+	} else if s.options.Warn != nil {
+		for _, problem := range s.plan.Unwindowed() {
+			s.options.Warn(problem)
+		}
 	}
 	return err
 }

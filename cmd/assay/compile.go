@@ -128,7 +128,7 @@ func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dial
 	for _, s := range plan.Next() {
 		statements = append(statements, planning.Preview{SQL: s.Shown, Checks: s.Checks})
 	}
-	return statements, plan.Unenforced(), nil
+	return statements, append(plan.Unwindowed(), plan.Unenforced()...), nil
 }
 
 // unreported leaves out the problems at places that the contract's reader has already spoken of.

@@ -15,11 +15,9 @@ import (
 
 // notReplayed gives the reason for each case, or each group, that runs only on DuckDB.
 var notReplayed = map[string]string{
-	"files":                       "it checks files, which only DuckDB reads",
-	"formats-dcs-0-9-sodacl-json": "it checks files, which only DuckDB reads",
-	"duckdb":                      "it is about DuckDB's own types and SQL",
-	"core-no-database":            "it is about a missing DuckDB file",
-	"core-percent-unrounded":      "it has four million rows, and tables are copied as SQL text",
+	"files":                  "it checks files, which only DuckDB reads",
+	"duckdb":                 "it is about DuckDB's own types and SQL",
+	"core-percent-unrounded": "it has four million rows, and tables are copied as SQL text",
 }
 
 // amended changes a case's expectations where a warehouse cannot hold the same data.
@@ -50,6 +48,8 @@ func TestConformanceInWarehouses(t *testing.T) {
 				group, _, _ := strings.Cut(c.name, "-")
 				if reason := cmp.Or(notReplayed[c.name], notReplayed[group]); reason != "" {
 					t.Skip(reason)
+				} else if c.files["setup.sql"] == "" {
+					t.Skip("it has no tables: it checks files, which only DuckDB reads")
 				}
 				w := standin.New(t, kind)
 				w.Load(t, c.files["setup.sql"])

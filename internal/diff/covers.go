@@ -32,18 +32,24 @@ func covers(a, b rule.Rule) bool {
 		})
 	case rule.Duplicates:
 		b := b.(rule.Duplicates)
-		return a.Count == b.Count && (b.AnyNull || !a.AnyNull) && subset(names(a.Columns), names(b.Columns))
+		return a.Count == b.Count && a.Ignore <= b.Ignore && subset(names(a.Columns), names(b.Columns))
 	case rule.Columns:
 		b := b.(rule.Columns)
-		return subset(b.Required, a.Required) && subset(b.Forbidden, a.Forbidden) && subset(b.Types, a.Types) &&
+		return subset(b.Required, a.Required) && subset(b.Forbidden, a.Forbidden) && subset(b.Types, a.Types) && subset(b.Indexes, a.Indexes) &&
 			(!b.Exact || a.Exact && subset(a.Required, b.Required)) && (!b.Ordered || a.Ordered && slices.Equal(a.Required, b.Required))
+	case rule.Lacks:
+		b := b.(rule.Lacks)
+		return subset(b.Values, a.Values) && (!b.Exact || a.Exact && subset(a.Values, b.Values))
+	case rule.TypeAmong:
+		b := b.(rule.TypeAmong)
+		return subset(a.Physical, b.Physical) && subset(a.Logical, b.Logical)
 	case rule.Reconcile:
 		b := b.(rule.Reconcile)
 		return reflect.DeepEqual(a.With, b.With) && reflect.DeepEqual(a.Keys, b.Keys) &&
 			limitEntails(rule.LessOrEqual, orZero(a.Tolerance), rule.LessOrEqual, orZero(b.Tolerance), notNegative)
 	case rule.Pair:
 		b := b.(rule.Pair)
-		return slices.Equal(a.Left, b.Left) && slices.Equal(a.Right, b.Right) && (b.AnyNull || !a.AnyNull) &&
+		return slices.Equal(a.Left, b.Left) && slices.Equal(a.Right, b.Right) && a.Ignore <= b.Ignore &&
 			limitEntails(a.Op, "0", b.Op, "0", anyNumber)
 	}
 	return reflect.DeepEqual(a, b)
@@ -112,9 +118,10 @@ func digitsEntail(a, b rule.Digits) bool {
 	return (b.Scale == "" || atMost(number(a.Scale), number(b.Scale))) && (b.Precision == "" || atMost(whole(a), whole(b)))
 }
 
-var sizedNumber = regexp.MustCompile(`^([iuf])(\d+)$`)
+var sizedNumber = regexp.MustCompile(`^([iu])(\d+)$`)
 
-// rangeEntails reports whether a format such as u8 fits into one such as i16.
+// rangeEntails reports whether a format such as u8 fits into one such as i16. Floats
+// never do, since the narrower has the same values less exactly.
 func rangeEntails(a, b string) bool {
 	narrow, wide := sizedNumber.FindStringSubmatch(a), sizedNumber.FindStringSubmatch(b)
 	if narrow == nil || wide == nil {

@@ -44,8 +44,11 @@ func (p promise) String() string {
 	default:
 		what = words(what + " " + p.allowed.String() + " " + p.unit)
 	}
-	if p.where != "" {
+	if p.term.Where != "" {
 		what += " where " + shorten(p.term.Where)
+	}
+	if p.term.Expect.When != nil {
+		what += " (" + shorten(p.term.Expect.Remark) + ")"
 	}
 	if p.soft {
 		what += " (warns)"
@@ -81,7 +84,11 @@ func describeMeasure(measure rule.Rule) string {
 	case rule.Duplicates:
 		return "unique by " + list(names(m.Columns))
 	case rule.ForeignKey:
-		return fmt.Sprintf("%s found in %s (%s)", list(names(m.Columns)), m.Parent.Object, list(names(m.Parent.Columns)))
+		found := "found"
+		if m.Forbidden {
+			found = "never found"
+		}
+		return fmt.Sprintf("%s %s in %s (%s)", list(names(m.Columns)), found, m.Parent.Object, list(names(m.Parent.Columns)))
 	case rule.Reconcile:
 		return fmt.Sprintf("within %s of %s.%s by %s", orZero(m.Tolerance), m.With.Object, list(names(m.With.Columns)), list(names(m.Keys)))
 	case rule.Pair:
@@ -94,7 +101,19 @@ func describeMeasure(measure rule.Rule) string {
 		for _, typed := range m.Types {
 			parts = append(parts, typed.Column+" "+typed.Type)
 		}
+		for _, placed := range m.Indexes {
+			parts = append(parts, fmt.Sprintf("%s at %d", placed.Column, placed.Index))
+		}
 		return "columns " + list(parts)
+	case rule.Lacks:
+		if m.Exact {
+			return "has exactly " + list(m.Values)
+		}
+		return "has each of " + list(m.Values)
+	case rule.TypeAmong:
+		return "of the type " + strings.Join(slices.Concat(m.Physical, m.Logical), " or ")
+	case rule.RowCountGap:
+		return "as many rows as " + m.Other.Object
 	case rule.NoExtraColumns:
 		return "no undeclared columns"
 	case rule.Aggregate:

@@ -38,7 +38,7 @@ type promise struct {
 func countsOffenders(measure rule.Rule) bool {
 	switch m := measure.(type) {
 	case rule.Missing, rule.Present, rule.Invalid, rule.Duplicates, rule.ForeignKey, rule.Reconcile,
-		rule.Condition, rule.Pair, rule.Columns, rule.NoExtraColumns:
+		rule.Condition, rule.Pair, rule.Columns, rule.NoExtraColumns, rule.Lacks, rule.TypeAmong, rule.RowCountGap:
 		return true
 	case rule.Query:
 		return m.CountRows
@@ -83,6 +83,9 @@ func (n naming) ref(ref rule.Ref) rule.Ref {
 func (n naming) promises(term *contracts.Term) []promise {
 	p := promise{term: term, measure: n.normal(term), where: foldSQL(term.Where), soft: rule.OnlyWarns(term.Severity), allowed: term.Expect.Must}
 	p.family = fmt.Sprintf("%s %T", n.name(subject(term.Object, term.Property)), p.measure)
+	if when := term.Expect.When; when != nil {
+		p.where += fmt.Sprintf("%#v", when.Renamed(func(path rule.Path) rule.Path { return n.paths(term.Object.Name, []rule.Path{path})[0] }))
+	}
 	switch p.measure.(type) {
 	case rule.Duplicates, rule.ForeignKey, rule.Columns:
 		p.family = fmt.Sprintf("%s %T", n.name(subject(term.Object, nil)), p.measure)
@@ -151,10 +154,14 @@ func (n naming) normal(term *contracts.Term) rule.Rule {
 	case rule.Duplicates:
 		m.Columns = own(m.Columns)
 		slices.SortFunc(m.Columns, slices.Compare)
-		m.AnyNull = m.AnyNull && len(m.Columns) > 1
+		if len(m.Columns) == 1 {
+			m.Ignore = min(m.Ignore, rule.AllNull)
+		}
 		return m
 	case rule.ForeignKey:
-		return sortedKey(rule.ForeignKey{Columns: own(m.Columns), Parent: n.ref(m.Parent)})
+		return sortedKey(rule.ForeignKey{Columns: own(m.Columns), Parent: n.ref(m.Parent), Forbidden: m.Forbidden})
+	case rule.RowCountGap:
+		return rule.RowCountGap{Other: n.ref(m.Other)}
 	case rule.Reconcile:
 		m.With, m.Keys = n.ref(m.With), own(m.Keys)
 		slices.SortFunc(m.Keys, slices.Compare)

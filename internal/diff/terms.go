@@ -126,11 +126,17 @@ func byFamily(promises []promise) map[string][]promise {
 	return families
 }
 
+// holdsOfAnyRows reports whether a part of a table has no more offenders than the whole.
+func holdsOfAnyRows(measure rule.Rule) bool {
+	_, needsRows := measure.(rule.Lacks)
+	return countsOffenders(measure) && !needsRows
+}
+
 // followsFrom reports whether data that keeps the other promises must keep p.
 func (p promise) followsFrom(others []promise) bool {
 	var together allowed
 	for _, other := range others {
-		if other.soft && !p.soft || other.where != p.where && (other.where != "" || !countsOffenders(p.measure)) {
+		if other.soft && !p.soft || other.where != p.where && (other.where != "" || !holdsOfAnyRows(p.measure)) {
 			continue
 		}
 		strong := other.measure

@@ -75,4 +75,8 @@ type Expect struct {
 	// Mostly is the share, from 0 to 1, of the values looked at that must not
 	// offend. The value stays the number that do.
 	Mostly string
+	// When, if set, picks the rows that all this is expected of.
+	When *Filter
+	// Remark ends the message of a measured result.
+	Remark string
 }

@@ -42,6 +42,7 @@ type Columns struct {
 	Required  []string
 	Forbidden []string // May hold * and % as wildcards.
 	Types     []ColumnType
+	Indexes   []ColumnIndex
 	Exact     bool // No column outside Required.
 	Ordered   bool // Required is also the order.
 }
@@ -49,11 +50,24 @@ type Columns struct {
 // ColumnType pairs a column with its expected physical type.
 type ColumnType struct{ Column, Type string }
 
+// ColumnIndex pairs a column with its expected place, counted from 0.
+type ColumnIndex struct {
+	Column string
+	Index  int
+}
+
+// TypeAmong promises that the stored type is one of the physical types, or is
+// accepted by one of the logical ones.
+type TypeAmong struct{ Physical, Logical []string }
+
 // ColumnCount is the number of columns.
 type ColumnCount struct{}
 
 // RowCount is the number of rows.
 type RowCount struct{}
+
+// RowCountGap is how many more or fewer rows the table has than another.
+type RowCountGap struct{ Other Ref }
 
 // Missing counts NULLs, and values that are listed or match Pattern.
 type Missing struct {
@@ -70,13 +84,29 @@ type Invalid struct {
 	Missing     Missing
 }
 
-// Duplicates counts repeats of a value or tuple. NULLs in a tuple equal each
-// other, and rows that are NULL throughout are ignored.
+// Lacks counts the listed values that no row has.
+type Lacks struct {
+	Values []string
+	// Exact also counts the distinct values that are not listed.
+	Exact bool
+}
+
+// Ignored says which rows a rule over several columns passes over. Each takes in
+// the rows of the one before.
+type Ignored int
+
+// The rows that may be ignored.
+const (
+	NoRow Ignored = iota - 1
+	AllNull
+	AnyNull
+)
+
+// Duplicates counts repeats of a value or tuple. NULLs in a tuple equal each other.
 type Duplicates struct {
 	Columns []Path // Empty for the term's own property.
 	Count   DuplicateCount
-	// AnyNull ignores a row as soon as one of its parts is NULL.
-	AnyNull bool
+	Ignore  Ignored
 }
 
 // DuplicateCount is a way to count repeats.
@@ -93,6 +123,8 @@ const (
 type ForeignKey struct {
 	Columns []Path // Empty for the term's own property.
 	Parent  Ref
+	// Forbidden counts the rows whose key is there instead.
+	Forbidden bool
 }
 
 // Reconcile counts rows whose value differs from, or is absent in, another object.
@@ -109,13 +141,11 @@ type Condition struct {
 	Offends bool
 }
 
-// Pair counts rows where "Left Op Right" does not hold. Rows where both are
-// NULL are ignored, and a NULL on one side alone offends.
+// Pair counts rows where "Left Op Right" does not hold. A NULL offends, unless its row is ignored.
 type Pair struct {
 	Left, Right Path
 	Op          Op
-	// AnyNull ignores a row as soon as one side is NULL.
-	AnyNull bool
+	Ignore      Ignored
 }
 
 // Aggregate is one aggregate of the property.
@@ -138,6 +168,9 @@ const (
 	Variance    Func = "variance"
 	VariancePop Func = "var_pop"
 	Distinct    Func = "distinct"
+	// DistinctShare is of the values that are not NULL, and PresentShare of the rows.
+	DistinctShare Func = "share of distinct values"
+	PresentShare  Func = "share of values that are not NULL"
 )
 
 // Expression is an aggregate that the author wrote in SQL.
@@ -166,6 +199,9 @@ func (NoExtraColumns) isRule() {}
 func (Columns) isRule()        {}
 func (ColumnCount) isRule()    {}
 func (RowCount) isRule()       {}
+func (RowCountGap) isRule()    {}
+func (TypeAmong) isRule()      {}
+func (Lacks) isRule()          {}
 func (Missing) isRule()        {}
 func (Present) isRule()        {}
 func (Invalid) isRule()        {}

@@ -78,6 +78,11 @@ type Table struct {
 	// Reader, if set, is a query that gives a temporary table's rows in any session.
 	Reader  string
 	Columns []Field
+	// FromRecords is set if Columns are the keys that JSON records happen to have.
+	FromRecords bool
+	// Broken names the files that hold no table, such as an error page, and Doubtful
+	// the empty ones among sound ones. Columns and rows are those of the others.
+	Broken, Doubtful string
 	// Rows estimates the size of a table that the engine stores itself. It is 0
 	// for views and where unknown, and never decides a verdict.
 	Rows int64

@@ -18,6 +18,11 @@ var layouts = func() []string {
 			}
 		}
 	}
+	for _, clock := range []string{"150405", "1504"} {
+		for _, offset := range []string{"", "Z0700", "Z07"} {
+			all = append(all, "20060102T"+clock+offset)
+		}
+	}
 	return all
 }()
 

@@ -27,7 +27,7 @@ func (b *Board) inline(m *Measure) (sql.Expr, *Join) {
 			return spec.Select, nil
 		}
 	case Repeats:
-		if len(spec.Keys) == 1 && spec.Count == rule.SurplusRows {
+		if len(spec.Keys) == 1 && spec.Count == rule.SurplusRows && spec.Ignore != rule.NoRow {
 			key := sql.Only(spec.Keys[0].Expr, spec.Where)
 			return sql.Minus.Of(sql.Count.Of(key), sql.CountDistinct.Of(key)), nil
 		}

@@ -69,10 +69,10 @@ type Aggregate struct {
 
 // Repeats counts the repeats of a key, as rule.Duplicates says.
 type Repeats struct {
-	Keys    []Typed
-	Where   sql.Expr
-	Count   rule.DuplicateCount
-	AnyNull bool
+	Keys   []Typed
+	Where  sql.Expr
+	Count  rule.DuplicateCount
+	Ignore rule.Ignored
 }
 
 // Query is the one cell of a query.
@@ -90,10 +90,18 @@ func (Query) isSpec()     {}
 
 // counted holds for the rows that take part.
 func (r Repeats) counted() sql.Expr {
-	if r.AnyNull {
-		return sql.And(r.Where, sql.And(present(r.Keys)...))
+	return sql.And(r.Where, NotIgnored(r.Ignore, r.Keys...))
+}
+
+// NotIgnored holds for the rows whose values a rule looks at.
+func NotIgnored(ignore rule.Ignored, values ...Typed) sql.Expr {
+	switch ignore {
+	case rule.AnyNull:
+		return sql.And(present(values)...)
+	case rule.AllNull:
+		return sql.Or(present(values)...)
 	}
-	return sql.And(r.Where, sql.Or(present(r.Keys)...))
+	return sql.Truth(true)
 }
 
 // counted holds for the rows that need a parent.

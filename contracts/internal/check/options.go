@@ -114,7 +114,9 @@ func (o *Options) Verify(measure rule.Rule) rule.Rule {
 		if _, misspelt := reason.(rule.Broken); misspelt {
 			return reason
 		}
-		unsupported = cmp.Or(unsupported, reason)
+		if !IsRemark(entry) {
+			unsupported = cmp.Or(unsupported, reason)
+		}
 	}
 	for _, reason := range []rule.Rule{o.failure, unsupported} {
 		if reason != nil {

@@ -2,6 +2,7 @@ package dcs
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/internal/doc"
@@ -17,10 +18,12 @@ var levelKeys = map[string]map[string]string{
 	"retention":    {"period": "value", "timestampField": "element"},
 	"latency":      {"threshold": "value", "processedTimestampField": "element", "sourceTimestampField": "valueExt"},
 	"freshness":    {"threshold": "value", "timestampField": "element"},
-	"frequency":    {"interval": "value", "cron": "valueExt"},
+	"frequency":    {"interval": "value", "cron": "valueExt", "timestampField": "element"},
 	"support":      {"time": "value", "responseTime": "valueExt"},
 	"backup":       {"interval": "value", "cron": "valueExt"},
 }
+
+var measuredLevels = []string{"availability", "retention", "latency", "freshness", "frequency"}
 
 func (t *Translation) serviceLevels(root *doc.Node) {
 	for _, level := range t.named(t.Root, root, "servicelevels") {
@@ -37,8 +40,7 @@ func (t *Translation) serviceLevel(level doc.Entry) *doc.Node {
 	if name == "latency" {
 		name = LagLevel
 	}
-	out := t.like(n)
-	out.Place = level.Place
+	out := doc.NewMapping(level.Place)
 	out.Set("property", doc.Text(level.Place, name)).Set("value", cmp.Or(asText(n), &doc.Node{Place: level.Place}))
 	for _, entry := range n.Pairs() {
 		switch key := levelKeys[level.Key][entry.Key]; {
@@ -46,7 +48,10 @@ func (t *Translation) serviceLevel(level doc.Entry) *doc.Node {
 			out.Set(entry.Key, asText(entry.Value))
 		case key != "":
 			out.Put(key, entry)
-		case entry.Key != "unlimited":
+		case entry.Key == "unlimited":
+		case slices.Contains(measuredLevels, level.Key) && entry.Key != "type" && !check.IsRemark(entry):
+			out.Put(entry.Key, entry)
+		default:
 			entry.Key = level.Key + "." + entry.Key
 			t.other(t.Root, entry)
 		}

@@ -168,6 +168,11 @@ func (t *Translation) fieldKey(out, n *doc.Node, entry doc.Entry) {
 		if !out.Get("primaryKey").True() {
 			out.Put("primaryKey", entry)
 		}
+	case "physicalName", "physicalType":
+		// People bring these over from ODCS.
+		if !out.Has(entry.Key) {
+			out.Set(entry.Key, asText(entry.Value))
+		}
 	case "references":
 		out.Append("relationships", doc.NewMapping(entry.Place).Set("to", entry.Value))
 	case "enum":

@@ -28,7 +28,7 @@ func (t *Translation) rule(n *doc.Node) *doc.Node {
 	if !n.Is(doc.Mapping) {
 		return n
 	}
-	out := t.like(n)
+	out := doc.NewMapping(n.Place)
 	if kind := check.TypeOf(n); kind != "text" {
 		out.Set("type", doc.Text(n.Place, kind))
 	}
@@ -37,7 +37,7 @@ func (t *Translation) rule(n *doc.Node) *doc.Node {
 		case key == "type" && out.Has(key), key == "validValues" && !n.Has("arguments"):
 		case key == "mustBeBetween" || key == "mustNotBeBetween":
 			t.inclusiveRange(out, entry)
-		case slices.Contains(ruleKeys, key) || check.IsOperator(key):
+		case slices.Contains(ruleKeys, key) || !check.IsRemark(entry):
 			out.Put(key, entry)
 		default:
 			t.other(out, entry)

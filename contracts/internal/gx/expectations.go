@@ -1,6 +1,8 @@
 package gx
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -20,14 +22,19 @@ var expectations = map[string]builder{
 	"expect_table_columns_to_match_set": func(e *reading) rule.Rule {
 		return rule.Columns{Required: e.NeedList("column_set"), Exact: e.Flag("exact_match", true)}
 	},
-	"expect_column_to_exist": columnExists,
+	"expect_table_row_count_to_equal_other_table": func(e *reading) rule.Rule {
+		return rule.RowCountGap{Other: rule.Ref{Object: e.NeedText("other_table_name")}}
+	},
+	"expect_column_to_exist":                  columnExists,
+	"expect_column_values_to_be_of_type":      func(e *reading) rule.Rule { return e.typeAmong(e.typeArgument) },
+	"expect_column_values_to_be_in_type_list": func(e *reading) rule.Rule { return e.typeAmong(e.NeedList("type_list")...) },
 
 	"expect_column_values_to_not_be_null": func(e *reading) rule.Rule { return e.mostly(rule.Missing{}) },
 	"expect_column_values_to_be_null":     func(e *reading) rule.Rule { return e.mostly(rule.Present{}) },
 	"expect_column_values_to_be_unique":   func(e *reading) rule.Rule { return e.mostly(rule.Duplicates{Count: rule.RepeatedRows}) },
 	"expect_compound_columns_to_be_unique": func(e *reading) rule.Rule {
 		columns := check.Paths(e.NeedList("column_list"))
-		return e.mostly(rule.Duplicates{Columns: columns, Count: rule.RepeatedRows, AnyNull: e.ignoresAnyNull()})
+		return e.mostly(rule.Duplicates{Columns: columns, Count: rule.RepeatedRows, Ignore: e.ignored()})
 	},
 
 	"expect_column_values_to_be_in_set":     func(e *reading) rule.Rule { return e.values(rule.OneOf{Values: e.NeedList("value_set")}) },
@@ -44,8 +51,21 @@ var expectations = map[string]builder{
 	"expect_column_values_to_not_match_regex": func(e *reading) rule.Rule {
 		return e.values(rule.Pattern{Regex: e.NeedText("regex"), Negate: true})
 	},
-	"expect_column_values_to_match_regex_list":     matchesList,
-	"expect_column_values_to_not_match_regex_list": func(e *reading) rule.Rule { return e.values(patterns(regexList(e), true)...) },
+	"expect_column_values_to_match_regex_list":        func(e *reading) rule.Rule { return e.matches(e.filledList("regex_list")) },
+	"expect_column_values_to_not_match_regex_list":    func(e *reading) rule.Rule { return e.values(patterns(e.filledList("regex_list"), true)...) },
+	"expect_column_values_to_match_like_pattern":      func(e *reading) rule.Rule { return e.values(patterns(like(e.NeedText("like_pattern")), false)...) },
+	"expect_column_values_to_not_match_like_pattern":  func(e *reading) rule.Rule { return e.values(patterns(like(e.NeedText("like_pattern")), true)...) },
+	"expect_column_values_to_match_like_pattern_list": func(e *reading) rule.Rule { return e.matches(like(e.filledList("like_pattern_list")...)) },
+	"expect_column_values_to_not_match_like_pattern_list": func(e *reading) rule.Rule {
+		return e.values(patterns(like(e.filledList("like_pattern_list")...), true)...)
+	},
+	"expect_column_values_to_match_strftime_format": func(e *reading) rule.Rule { return e.values(rule.Format{Name: e.NeedText("strftime_format")}) },
+
+	"expect_column_distinct_values_to_be_in_set": func(e *reading) rule.Rule {
+		return rule.Invalid{Constraints: []rule.Constraint{rule.OneOf{Values: e.NeedList("value_set")}}}
+	},
+	"expect_column_distinct_values_to_contain_set": func(e *reading) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set")} },
+	"expect_column_distinct_values_to_equal_set":   func(e *reading) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set"), Exact: true} },
 
 	"expect_column_pair_values_to_be_equal": func(e *reading) rule.Rule { return pair(e, rule.Equal) },
 	"expect_column_pair_values_a_to_be_greater_than_b": func(e *reading) rule.Rule {
@@ -58,6 +78,9 @@ var expectations = map[string]builder{
 	"expect_column_sum_to_be_between":                between(rule.Aggregate{Func: rule.Sum}),
 	"expect_column_stdev_to_be_between":              between(rule.Aggregate{Func: rule.Stddev}),
 	"expect_column_unique_value_count_to_be_between": between(rule.Aggregate{Func: rule.Distinct}),
+
+	"expect_column_proportion_of_unique_values_to_be_between":   between(rule.Aggregate{Func: rule.DistinctShare}),
+	"expect_column_proportion_of_non_null_values_to_be_between": between(rule.Aggregate{Func: rule.PresentShare}),
 
 	"unexpected_rows_expectation": func(e *reading) rule.Rule {
 		return rule.Query{SQL: strings.ReplaceAll(e.NeedText("unexpected_rows_query"), "{batch}", "{object}"), CountRows: true}
@@ -92,15 +115,33 @@ func columnExists(e *reading) rule.Rule {
 	if e.Column == "" {
 		return rule.Exists{}
 	}
-	return rule.Columns{Required: []string{e.Column}}
+	columns := rule.Columns{Required: []string{e.Column}}
+	if written := e.Text("column_index"); written != "" {
+		index, err := strconv.Atoi(written)
+		if err != nil || index < 0 {
+			return check.Broken("column_index must be a whole number, counted from 0")
+		}
+		columns.Indexes = []rule.ColumnIndex{{Column: e.Column, Index: index}}
+	}
+	return columns
 }
 
-func regexList(e *reading) []string {
-	list := e.NeedList("regex_list")
+func (e *reading) filledList(name string) []string {
+	list := e.NeedList(name)
 	if len(list) == 0 {
-		e.Fail(check.Broken("regex_list is empty"))
+		e.Fail(check.Broken("%s is empty", name))
 	}
 	return list
+}
+
+var wildcards = strings.NewReplacer("%", `[\s\S]*`, "_", `[\s\S]`)
+
+// like turns the patterns of SQL's LIKE into regular expressions.
+func like(patterns ...string) (regexes []string) {
+	for _, pattern := range patterns {
+		regexes = append(regexes, "^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$")
+	}
+	return regexes
 }
 
 func patterns(list []string, negate bool) []rule.Constraint {
@@ -111,8 +152,8 @@ func patterns(list []string, negate bool) []rule.Constraint {
 	return constraints
 }
 
-func matchesList(e *reading) rule.Rule {
-	switch list := regexList(e); e.Text("match_on") {
+func (e *reading) matches(list []string) rule.Rule {
+	switch e.Text("match_on") {
 	case "all":
 		return e.values(patterns(list, false)...)
 	case "any", "":
@@ -123,5 +164,5 @@ func matchesList(e *reading) rule.Rule {
 
 func pair(e *reading, op rule.Op) rule.Rule {
 	left, right := rule.Path{e.NeedText("column_A")}, rule.Path{e.NeedText("column_B")}
-	return e.mostly(rule.Pair{Left: left, Right: right, Op: op, AnyNull: e.ignoresAnyNull()})
+	return e.mostly(rule.Pair{Left: left, Right: right, Op: op, Ignore: e.ignored()})
 }

@@ -26,6 +26,8 @@ func Read(n *doc.Node) []check.Check {
 type reading struct {
 	check.Check
 	*check.Options
+	// typeArgument is kept apart, since Options cannot tell type_ from type.
+	typeArgument string
 }
 
 var (
@@ -45,8 +47,9 @@ func read(n *doc.Node) check.Check {
 		o.Fail(check.Broken("kwargs must be a mapping of names to values"))
 	}
 	o.Get(remarks...)
-	written := cmp.Or(o.Text(typeKeys...), n.String())
-	e := &reading{Options: o, Check: check.Check{
+	o.Get(typeKeys...)
+	written := cmp.Or(n.Word(typeKeys...), n.Word("expectationType"), o.Text(typeKeys...), n.String())
+	e := &reading{Options: o, typeArgument: cmp.Or(n.Get("kwargs").Word("type_", "type"), n.Word("type_")), Check: check.Check{
 		Place: n.Place, Kind: cmp.Or(written, "custom"), Column: o.Text("column"),
 		Wording:     n.Canonical(remarks...),
 		Description: o.Get("description").String(), Severity: o.Text("severity"),
@@ -60,7 +63,10 @@ func read(n *doc.Node) check.Check {
 		e.Rule = check.Unmeasurable("the expectation %s is not supported", written)
 	default:
 		e.Kind = names[at]
-		e.Rule = o.Verify(expectations[e.Kind](e))
+		measure := expectations[e.Kind](e)
+		e.rowCondition(measure)
+		e.refuseDatesInText(measure)
+		e.Rule = o.Verify(measure)
 	}
 	return e.Check
 }
@@ -99,14 +105,26 @@ func (e *reading) bounds() []rule.Comparison {
 	return bounds
 }
 
-// ignoresAnyNull reads ignore_row_if, whose default is to ignore rows that are NULL throughout.
-func (e *reading) ignoresAnyNull() bool {
+// ignored reads ignore_row_if, whose default is to ignore rows that are NULL throughout.
+func (e *reading) ignored() rule.Ignored {
 	switch when := e.Text("ignore_row_if"); strings.ToLower(when) {
 	case "any_value_is_missing", "either_value_is_missing":
-		return true
+		return rule.AnyNull
+	case "never", "neither":
+		return rule.NoRow
 	case "", "all_values_are_missing", "both_values_are_missing":
 	default:
 		e.Fail(check.Unmeasurable("ignore_row_if: %s is not supported", when))
 	}
-	return false
+	return rule.AllNull
+}
+
+// refuseDatesInText is for a rule that would compare such dates as text. A bound reads them as dates.
+func (e *reading) refuseDatesInText(measure rule.Rule) {
+	invalid, _ := measure.(rule.Invalid)
+	_, isAggregate := measure.(rule.Aggregate)
+	isBound := func(c rule.Constraint) bool { _, is := c.(rule.Bound); return is }
+	if e.Get("parse_strings_as_datetimes").True() && !isAggregate && !slices.ContainsFunc(invalid.Constraints, isBound) {
+		e.Fail(check.Unmeasurable("parse_strings_as_datetimes is supported only with min_value and max_value"))
+	}
 }

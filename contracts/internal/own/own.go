@@ -34,6 +34,9 @@ func Read(n *doc.Node, unit string, inclusive bool) check.Check {
 		if err != nil {
 			o.Fail(check.Broken("%v", err))
 		}
+		if unit = cmp.Or(o.Text("unit"), unit); c.Kind != "aggregate" && !check.CountsRows(unit) {
+			o.Fail(check.Broken("the unit %q is not supported; use rows or percent", unit))
+		}
 		c.Where, c.Expect = o.Text("where"), rule.Expect{Must: o.Thresholds(inclusive), Percent: percent}
 	}
 	c.Rule = strict(o.Verify(measure(c, o)))

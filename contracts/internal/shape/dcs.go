@@ -14,8 +14,7 @@ const dcsVersion = -1
 // DCS validates a contract in the Data Contract Specification, where any mapping
 // may have further keys.
 func DCS(report *Report, root *doc.Node) {
-	v := validator{report, dcs, dcsVersion}
-	v.value("a contract", root, "Contract")
+	newValidator(report, dcs, dcsVersion).value("a contract", root, "Contract")
 }
 
 const dcsField = ` description title required*:bool primary*:bool primaryKey*:bool references* unique*:bool
@@ -34,7 +33,7 @@ var dcs = map[string]mapping{
 	"Server": {noun: "a server", keys: keys(`type! description environment`)},
 	"Model": {noun: "a model", keys: keys(`description type:table|view|object title fields*:{}Field primaryKey*:[]text
 		quality*:[]Rule examples:[]any additionalFields*:bool config:{}any $ref* deprecated:bool assay*:any`)},
-	"Field": {noun: "a field", keys: keys(dcsField)},
+	"Field": {noun: "a field", isElement: true, refine: refineField, keys: keys(dcsField)},
 	"Rule": {noun: "this quality rule", refine: refineDCSRule,
 		keys: keys(`type:text|library|sql|custom description dialect unit* id name severity dimension tags:[]text schedule`)},
 	"Levels": {noun: "servicelevels", keys: keys(`availability:Availability retention:Retention latency:Latency
@@ -51,6 +50,11 @@ var (
 	dcsLibrary   = keys(`metric* rule* arguments*:{}any validValues*:[]scalar`)
 	dcsCustom    = keys(`engine!* implementation*:any specification*:any`)
 )
+
+func refineField(v *validator, n *doc.Node) []key {
+	v.distinct("enum", n.Get("enum"))
+	return nil
+}
 
 func refineDCSRule(v *validator, n *doc.Node) []key {
 	switch kind := check.TypeOf(n); kind {

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,8 +15,7 @@ const LatestODCS = 2
 
 // ODCS validates a contract that declares version 3.minor.
 func ODCS(report *Report, root *doc.Node, minor int) {
-	v := validator{report, odcs, minor}
-	v.value("a contract", root, "Contract")
+	newValidator(report, odcs, minor).value("a contract", root, "Contract")
 }
 
 const (
@@ -42,16 +42,19 @@ var odcs = map[string]mapping{
 	"Description": {noun: "a description", openBefore: alwaysOpen,
 		keys: keys(custom + `purpose usage limitations authoritativeDefinitions:[]Link`)},
 	"Server": {noun: "a server", openBefore: 1, refine: refineServer,
+		followed: []string{"delimiter", "encoding", "quote", "nullValues"}, advice: "as a custom property",
 		keys: keys(custom + `id@1:id server! description environment roles:[]Role type!:` + serverTypes())},
-	"Object": {noun: "an object", keys: keys(element + `name! physicalType logicalType:object|
+	"Object": {noun: "an object", isElement: true, keys: keys(element + `name! physicalType logicalType:object|
 		dataGranularityDescription properties*:[]Property relationships*@1:[]Relationship context@2:text/Context`)},
-	"Property":     {noun: "a property", refine: refineProperty, keys: keys(property + `name!`)},
-	"Part":         {noun: "a property", refine: refineProperty, keys: keys(property + `name`)},
+	"Property":     {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name!`)},
+	"Part":         {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name`)},
 	"Map":          {noun: "a map", keys: keys(`key!*:Part value!*:Part`)},
 	"EnumValue":    {noun: "an enum value", keys: keys(annotations + `value!:scalar id:id label description`)},
 	"Reference":    {noun: "a property's relationship", refine: refineRelationship, keys: keys(relationship)},
 	"Relationship": {noun: "a relationship", refine: refineRelationship, keys: keys(relationship + `from!*:text/[]text`)},
-	"Rule": {noun: "this quality rule", openBefore: 1, refine: refineRule, keys: keys(annotations + `id@1:id name
+	"Rule": {noun: "this quality rule", openBefore: 1, refine: refineRule,
+		followed: []string{"where", "filter"}, advice: "as customProperties: [{property: assay, value: {where: …}}]",
+		keys: keys(annotations + `id@1:id name
 		description type:text|library|sql|custom unit* severity businessImpact method schedule scheduler
 		dimension:accuracy|completeness|conformity|consistency|coverage|timeliness|uniqueness`)},
 	"Level": {noun: "a service level", openBefore: 1, keys: keys(`id@1:id property! value!:scalar valueExt:scalar
@@ -217,6 +220,7 @@ func refineProperty(v *validator, n *doc.Node) []key {
 	if enum := n.Get("enum"); enum.Is(doc.List) && len(enum.Items) == 0 {
 		v.Forbid(enum.Place, "enum needs at least one value")
 	}
+	v.distinct("enum", n.Get("enum"))
 	if given := n.Get("logicalTypeOptions"); given.Is(doc.Mapping) {
 		v.options(given, logical)
 	}
@@ -227,6 +231,26 @@ func refineProperty(v *validator, n *doc.Node) []key {
 		v.Forbid(n.Place, "a vector needs dimensions under logicalTypeOptions")
 	}
 	return nil
+}
+
+// distinct forbids a list to repeat a value.
+func (v *validator) distinct(name string, list *doc.Node) {
+	if !list.Is(doc.List) {
+		return
+	}
+	type value struct {
+		text   string
+		isText bool
+	}
+	seen := map[value]bool{}
+	for _, item := range list.Items {
+		item = cmp.Or(item.Get("value"), item)
+		key := value{item.Text, item.Quoted || !looksTyped(item)}
+		if seen[key] && item.Is(doc.Scalar) {
+			v.Forbid(item.Place, "%s lists %q more than once", name, item.Text)
+		}
+		seen[key] = true
+	}
 }
 
 func (v *validator) options(n *doc.Node, logical string) {
@@ -333,6 +357,6 @@ func (v *validator) operators(n *doc.Node, needed bool) {
 		v.Forbid(n.Place, "this rule needs an operator, such as mustBe or mustBeLessThan")
 	}
 	if len(written) > 1 && v.minor != dcsVersion {
-		v.Warn(n.Place, "all of %s must hold; the standard's JSON Schema allows one operator on a rule", strings.Join(written, ", "))
+		v.warnOfSchema(n.Place, "all of %s must hold; the standard's JSON Schema allows one operator on a rule", strings.Join(written, ", "))
 	}
 }

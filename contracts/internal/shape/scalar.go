@@ -55,7 +55,7 @@ func (v *validator) scalar(name string, n *doc.Node, kind string) {
 	case typed && !t.accepts(n):
 		v.Forbid(n.Place, "%s must be %s", name, t.want)
 	case typed && t.bare && n.Quoted:
-		v.Warn(n.Place, "%s is in quotes, so other tools will take it for text", name)
+		v.warnOfSchema(n.Place, "%s is in quotes, so other tools will take it for text", name)
 	case typed && (kind != "id" || n.Quoted || !looksTyped(n)):
 	case !n.Is(doc.Scalar):
 		v.Forbid(n.Place, "%s must be text", name)

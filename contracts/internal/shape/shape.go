@@ -17,6 +17,8 @@ type Report struct {
 	// Strays holds, for each mapping, the keys that seem to promise something
 	// about the data and that no reader will take up.
 	Strays map[*doc.Node][]Stray
+	// Refusals counts the remarks that the standard's JSON Schema would make too.
+	Refusals int
 }
 
 // Stray is a key that must yield a result although it cannot be measured.
@@ -40,7 +42,14 @@ func (r *Report) AddStray(mapping *doc.Node, strays ...Stray) {
 
 // Forbid records something that the standard forbids.
 func (r *Report) Forbid(at doc.Place, format string, args ...any) {
+	r.Refusals++
 	r.Remarks = append(r.Remarks, doc.Remark{Place: at, Message: fmt.Sprintf(format, args...)})
+}
+
+// warnOfSchema records something that the standard's text allows and its JSON Schema refuses.
+func (r *Report) warnOfSchema(at doc.Place, format string, args ...any) {
+	r.Refusals++
+	r.Warn(at, format, args...)
 }
 
 // Warn records something doubtful.
@@ -67,6 +76,11 @@ type mapping struct {
 	keys []key
 	// openBefore is the first minor version that forbids other keys.
 	openBefore int
+	// isElement is set for an object or a property, whose keys may be respelt.
+	isElement bool
+	// followed holds keys that Assay reads although the standard lacks them, and advice where they may stand.
+	followed []string
+	advice   string
 	// refine gives the keys that depend on the mapping's content, and checks what
 	// keys alone cannot say.
 	refine func(v *validator, n *doc.Node) []key
@@ -93,6 +107,11 @@ type validator struct {
 	*Report
 	mappings map[string]mapping
 	minor    int
+	respelt  map[doc.Place]bool
+}
+
+func newValidator(report *Report, mappings map[string]mapping, minor int) *validator {
+	return &validator{report, mappings, minor, map[doc.Place]bool{}}
 }
 
 func (v *validator) value(name string, n *doc.Node, kind string) {
@@ -136,6 +155,9 @@ func (v *validator) form(kind string) doc.Kind {
 }
 
 func (v *validator) mapping(n *doc.Node, m mapping) {
+	if m.isElement {
+		v.respell(n, m)
+	}
 	known := m.keys
 	if m.refine != nil {
 		known = slices.Concat(m.refine(v, n), known)
@@ -157,8 +179,8 @@ func (v *validator) mapping(n *doc.Node, m mapping) {
 }
 
 func (v *validator) since(at doc.Place, what string, minor int) {
-	if minor > max(v.minor, 0) {
-		v.Warn(at, "%s came with ODCS 3.%d, and this contract declares 3.%d", what, minor, v.minor)
+	if minor > max(v.minor, 0) && !v.respelt[at] {
+		v.warnOfSchema(at, "%s came with ODCS 3.%d, and this contract declares 3.%d", what, minor, v.minor)
 	}
 }
 
@@ -180,20 +202,27 @@ func (v *validator) unknown(n *doc.Node, entry doc.Entry, m mapping, known []key
 	}
 	folded := doc.Fold(entry.Key)
 	promises := slices.Contains(promising, strings.TrimPrefix(folded, "is")) || strings.HasPrefix(folded, "must")
+	promises = promises || m.isElement && isMisspeltSynonym(folded)
 	hint := doc.Hint(entry.Key, names)
-	if at := slices.Index(names, doc.Nearest(entry.Key, names)); at >= 0 {
+	if at := slices.Index(names, doc.Nearest(entry.Key, names)); slices.Contains(m.followed, entry.Key) {
+		hint = "; Assay follows it, and the standard allows it " + m.advice
+	} else if at >= 0 {
 		promises = promises || known[at].term
 	} else if slices.Contains(names, "logicalTypeOptions") && isOption(entry.Key) {
 		hint, promises = "; it belongs under logicalTypeOptions", true
 	}
-	message := fmt.Sprintf("%s has no key %q%s", m.noun, entry.Key, hint)
+	if message := v.unknownKey(entry, m, hint); promises {
+		v.AddStray(n, Stray{entry.Place, entry.Key, rule.Unmeasurable{Reason: message}})
+	}
+}
+
+func (v *validator) unknownKey(entry doc.Entry, m mapping, hint string) (message string) {
+	message = fmt.Sprintf("%s has no key %q%s", m.noun, entry.Key, hint)
 	switch {
 	case v.minor >= m.openBefore: // Never so in DCS.
 		v.Forbid(entry.Place, "%s", message)
 	case hint != "":
 		v.Warn(entry.Place, "%s", message)
 	}
-	if promises {
-		v.AddStray(n, Stray{entry.Place, entry.Key, rule.Unmeasurable{Reason: message}})
-	}
+	return message
 }

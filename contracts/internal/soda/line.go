@@ -17,7 +17,11 @@ type reading struct {
 	*check.Options
 	// arguments are the metric's columns, quoted as they were written.
 	arguments []string
+	ownFilter string
 }
+
+// columnLabel says which column an author's SQL is about, and does not change what that does.
+const columnLabel = "column"
 
 // remarks have no bearing on a verdict.
 var remarks = []string{"name", "identity", "description", "attributes", "samples limit", "samples columns",
@@ -29,20 +33,26 @@ func (t table) start(at doc.Place, kind string, arguments []string, options []do
 	r := &reading{Options: o, arguments: arguments, Check: check.Check{
 		Place: at, Kind: kind, ID: o.Text("identity"), Description: cmp.Or(o.Get("name").String(), o.Get("description").String()),
 		Identity: strings.Join(arguments, ",") + o.Identity(slices.Concat(remarks, []string{"warn", "fail"})...),
-		Where:    strings.TrimSpace(o.Text("filter", "filter_sql")),
+		Where:    t.where,
 	}}
-	if r.Where != "" && t.where != "" {
-		// A line break ends any comment that the first filter ends with.
-		r.Where = "(" + t.where + "\n) AND (" + r.Where + "\n)"
-	}
-	r.Where = cmp.Or(r.Where, t.where)
+	r.ownFilter = o.Text("filter", "filter_sql")
+	r.Narrow(r.ownFilter)
 	return r
 }
 
 func (r *reading) finish(measure rule.Rule) check.Check {
 	switch r.Rule = r.Verify(measure); r.Rule.(type) {
-	case rule.Query, rule.Columns:
-		r.Where = "" // As in Soda, no filter reaches them.
+	case rule.Query:
+		// As in Soda, a table's filter does not reach a query.
+		if r.Where = ""; r.ownFilter != "" {
+			r.Rule = check.Unmeasurable("a filter cannot be applied to a query; write it into the query")
+		}
+	case rule.Columns:
+		r.Where = ""
+	case rule.RowCountGap:
+		if r.Where != "" {
+			r.Rule = check.Unmeasurable("a cross check with a filter is not supported")
+		}
 	}
 	return r.Check
 }
@@ -50,6 +60,7 @@ func (r *reading) finish(measure rule.Rule) check.Check {
 var (
 	metricLine    = regexp.MustCompile(`(?s)^([\pL_][\pL\d_]*)\s*(?:\((.*?)\))?\s*((?:[<>=]|!=|between\b|not\s+between\b).*)?$`)
 	referenceLine = regexp.MustCompile(`(?s)^values in\s+(.+?)\s+must\s+(not\s+)?exist in\s+("[^"]+"|[^\s(]+)\s*(.+)$`)
+	crossLine     = regexp.MustCompile(`^row_count\s+same\s+as\s+("[^"]+"|\S+)$`)
 	// otherChecks are the kinds of check that Soda has and Assay does not.
 	otherChecks = regexp.MustCompile(`^(change|anomaly|group|distribution_difference|template|reconciliation|rows diff)\b|^row_count same as\b`)
 )
@@ -79,6 +90,9 @@ func (t table) readLine(entry doc.Entry) []check.Check {
 		if r.judge(metric[3]); len(r.Expect.Must)+len(r.Expect.Warn) == 0 {
 			r.Fail(check.Broken("%s needs a threshold, such as = 0, or a warn or a fail", r.Kind))
 		}
+	case crossLine.MatchString(line):
+		r.Check.Identity += strings.Join(word.FindAllString(line, -1), " ")
+		measure = rule.RowCountGap{Other: rule.Ref{Object: unquote(crossLine.FindStringSubmatch(line)[1])}}
 	case otherChecks.MatchString(line):
 		r.Check.Identity += strings.Join(word.FindAllString(line, -1), " ")
 		measure = check.Unmeasurable("the SodaCL check %q is not supported", line)
@@ -124,6 +138,7 @@ func splitArguments(text string) []string {
 
 func (r *reading) failedRows() rule.Rule {
 	condition, query := r.Text("fail condition"), r.Text("fail query")
+	r.Get(columnLabel)
 	switch {
 	case condition != "" && query == "":
 		return rule.Condition{SQL: condition, Offends: true}
@@ -140,13 +155,10 @@ func (r *reading) reference(parts []string) rule.Rule {
 	}
 	r.arguments = columns(parts[1])
 	own, parent := r.columns(), columns(parts[4])
-	switch {
-	case parts[2] != "":
-		return check.Unmeasurable("a reference check with \"must not exist\" is not supported")
-	case len(parent) != len(r.arguments) || len(parent) == 0:
+	if len(parent) != len(r.arguments) || len(parent) == 0 {
 		return check.Broken("the reference names %d columns here and %d in %s", len(r.arguments), len(parent), parts[3])
 	}
-	return rule.ForeignKey{Columns: own, Parent: rule.Ref{Object: unquote(parts[3]), Columns: paths(parent)}}
+	return rule.ForeignKey{Columns: own, Parent: rule.Ref{Object: unquote(parts[3]), Columns: paths(parent)}, Forbidden: parts[2] != ""}
 }
 
 func paths(names []string) []rule.Path {

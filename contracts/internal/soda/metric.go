@@ -24,6 +24,9 @@ var metrics = append(slices.Sorted(maps.Keys(aggregates)), "row_count", "freshne
 
 // metric is the rule of the metric that the check's kind names.
 func (r *reading) metric() rule.Rule {
+	if r.Get(r.Kind+" expression", r.Kind+" query") != nil {
+		r.Get(columnLabel)
+	}
 	if expression := r.Text(r.Kind + " expression"); expression != "" {
 		return rule.Expression{SQL: expression}
 	}
@@ -42,7 +45,7 @@ func (r *reading) builtIn(metric string) rule.Rule {
 		}
 		return rule.RowCount{}
 	case "duplicate_count", "duplicate_percent":
-		return rule.Duplicates{Columns: r.columns(), Count: rule.RepeatedValues, AnyNull: true}
+		return rule.Duplicates{Columns: r.columns(), Count: rule.RepeatedValues, Ignore: rule.AnyNull}
 	case "missing_count", "missing_percent":
 		r.column()
 		r.validity() // Soda lets one set of options serve both metrics.
@@ -64,6 +67,7 @@ func (r *reading) builtIn(metric string) rule.Rule {
 		return rule.Expression{SQL: metric + "(" + r.arguments[0] + ")"}
 	}
 	r.column()
+	r.onlyValid(aggregate.OfLength)
 	return aggregate
 }
 
@@ -111,7 +115,31 @@ func (r *reading) freshness() rule.Rule {
 
 func (r *reading) missing() rule.Missing {
 	values, _ := r.List("missing values")
-	return rule.Missing{Values: values, Pattern: r.regex("missing")}
+	missing := rule.Missing{Values: values, Pattern: r.regex("missing")}
+	if format, set := r.format("missing").(rule.Pattern); set && missing.Pattern != "" {
+		missing.Pattern = "(?:" + missing.Pattern + ")|" + format.Regex
+	} else if set {
+		missing.Pattern = format.Regex
+	}
+	return missing
+}
+
+// onlyValid leaves the missing and the invalid values out of an aggregate, as Soda does.
+func (r *reading) onlyValid(ofLength bool) {
+	valid, missing := r.validity(), r.missing()
+	if len(missing.Values) > 0 {
+		valid = append(valid, rule.NoneOf{Values: missing.Values})
+	}
+	if missing.Pattern != "" {
+		valid = append(valid, rule.Pattern{Regex: missing.Pattern, Negate: true})
+	}
+	if name := r.Text("valid format"); !ofLength && !plainNumbers.MatchString(name) {
+		r.Fail(check.Unmeasurable("%s is not supported with the format %q", r.Kind, name))
+	}
+	if len(valid) > 0 && r.Column != "" {
+		r.Expect.When = &rule.Filter{Column: rule.Path{r.Column}, Meets: valid}
+		r.Expect.Remark = "missing and invalid values were left out"
+	}
 }
 
 // posixClasses are known to the engines that Soda hands its patterns to, and not to ECMA-262.
@@ -131,15 +159,8 @@ func (r *reading) invalid() rule.Rule {
 	return rule.Invalid{Constraints: constraints, Missing: r.missing()}
 }
 
-// formats holds those of Soda's named formats whose meaning is beyond doubt.
-var formats = map[string]rule.Constraint{
-	"email":        rule.Format{Name: "email"},
-	"uuid":         rule.Format{Name: "uuid"},
-	"ip address":   rule.Format{Name: "ipv4"},
-	"ipv4 address": rule.Format{Name: "ipv4"},
-	"ipv6 address": rule.Format{Name: "ipv6"},
-	"integer":      rule.Pattern{Regex: `^ *[-+]? *[0-9]+ *$`},
-}
+// plainNumbers matches no format, and those whose text can be read as a number as it is.
+var plainNumbers = regexp.MustCompile(`^$|integer$|decimal( point)?$`)
 
 func (r *reading) validity() []rule.Constraint {
 	var constraints []rule.Constraint
@@ -166,14 +187,14 @@ func (r *reading) validity() []rule.Constraint {
 	}
 	length := r.Text("valid length")
 	add(length != "", rule.Size{Of: rule.Characters, Op: rule.Equal, Limit: length})
-	name := r.Text("valid format")
-	format, known := formats[name]
-	add(known, format)
-	if name != "" && !known {
-		r.Fail(check.Unmeasurable("the valid format %q is not supported; use valid regex", name))
+	format := r.format("valid")
+	add(format != nil, format)
+	if pattern, set := r.format("invalid").(rule.Pattern); set {
+		pattern.Negate = true
+		add(true, pattern)
 	}
-	if name := r.Text("invalid format"); name != "" {
-		r.Fail(check.Unmeasurable("invalid format is not supported; use invalid regex"))
+	if name := r.Text("valid format"); r.Text("valid min")+r.Text("valid max") != "" && !plainNumbers.MatchString(name) {
+		r.Fail(check.Unmeasurable("valid min and valid max are not supported with the format %q", name))
 	}
 	return constraints
 }

@@ -2,6 +2,7 @@ package soda
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -11,8 +12,23 @@ import (
 
 var schemaConditions = []string{"when required column missing", "when forbidden column present", "when wrong column type"}
 
+const wrongIndex = "when wrong column index"
+
+func indexes(n *doc.Node) rule.Rule {
+	var columns rule.Columns
+	for _, entry := range n.Pairs() {
+		if index, err := strconv.Atoi(entry.Value.String()); err == nil && index >= 0 {
+			columns.Indexes = append(columns.Indexes, rule.ColumnIndex{Column: entry.Key, Index: index})
+		}
+	}
+	if len(columns.Indexes) < max(1, len(n.Pairs())) {
+		return check.Broken("%s must be a mapping of columns to their places, counted from 0", wrongIndex)
+	}
+	return columns
+}
+
 // schema reads a schema check: a check for what fails, one for what warns, and one
-// for each condition that is not supported.
+// for each other condition.
 func (r *reading) schema() []check.Check {
 	fail, warn := r.Get("fail"), r.Get("warn")
 	if fail == nil && warn == nil || fail != nil && len(fail.Entries) == 0 || warn != nil && len(warn.Entries) == 0 {
@@ -38,8 +54,12 @@ func (r *reading) schemaLevel(conditions *doc.Node, expect rule.Expect) []check.
 			continue
 		}
 		name := strings.TrimPrefix(strings.TrimPrefix(entry.Key, "when "), "schema ")
-		checks = append(checks, check.Check{Place: entry.Place, Kind: r.Kind, ID: r.Name() + "_" + snake(name),
-			Rule: check.Unsupported("the schema condition", entry.Key, schemaConditions)})
+		c := check.Check{Place: entry.Place, Kind: r.Kind, ID: r.Name() + "_" + snake(name), Expect: expect,
+			Rule: check.Unsupported("the schema condition", entry.Key, append(slices.Clip(schemaConditions), wrongIndex))}
+		if entry.Key == wrongIndex {
+			c.Rule = r.Verify(indexes(entry.Value))
+		}
+		checks = append(checks, c)
 	}
 	if len(known) == 0 {
 		return checks

@@ -3,6 +3,7 @@ package soda
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -33,8 +34,12 @@ func Tables(n *doc.Node) []*doc.Node {
 	return tables
 }
 
-// Read reads a SodaCL document, a list of checks, or one check.
-func Read(n *doc.Node) []check.Check {
+// Read reads a SodaCL document, a list of checks, or one check. tables are those of the contract.
+func Read(n *doc.Node, tables []string) []check.Check {
+	if variables := n.Get("variables"); variables.Is(doc.Mapping) {
+		n = withVariables(n, variables.Entries)
+		n.Entries = slices.DeleteFunc(n.Entries, func(e doc.Entry) bool { return e.Key == "variables" })
+	}
 	sections := map[section]*doc.Node{}
 	for _, entry := range n.Pairs() {
 		if s, known := parseHeader(entry.Key); known || strings.HasPrefix(entry.Key, "for each ") {
@@ -47,6 +52,8 @@ func Read(n *doc.Node) []check.Check {
 	var checks []check.Check
 	for _, entry := range n.Entries {
 		switch s, known := parseHeader(entry.Key); {
+		case forEach.MatchString(entry.Key):
+			checks = append(checks, readForEach(entry, tables, sections)...)
 		case !known:
 			checks = append(checks, check.Check{Place: entry.Place, Kind: snake(entry.Key),
 				Wording: entry.Value.Canonical(), Identity: entry.Key, Rule: unknownSection(entry.Key)})
@@ -78,6 +85,10 @@ func readSection(s section, entry doc.Entry, sections map[section]*doc.Node) []c
 		c.Table, c.Identity = s.table, c.Identity+s.filter
 		if s.filter != "" && t.where == "" {
 			c.Rule = check.Broken("there is no filter %s [%s] with a where", s.table, s.filter)
+		} else if filter := sections[section{"filter", s.table, s.filter}.folded()]; len(filter.Pairs()) > 1 {
+			o := check.NewOptions(filter.Entries)
+			o.Get("where")
+			c.Rule = o.Verify(c.Rule)
 		}
 	}
 	return checks

@@ -26,6 +26,9 @@ type csvLayout struct {
 }
 
 func (l *loader) loadCSV(files []*file) error {
+	if l.Quote != "" && l.Quote != `"` && l.hasQuotes() {
+		return fmt.Errorf(`the quote must be '"' or none, not %q`, l.Quote)
+	}
 	layouts, err := l.csvLayouts(files)
 	if err != nil {
 		return err
@@ -49,9 +52,9 @@ func (l *loader) loadCSV(files []*file) error {
 		}
 		switch err := l.store(rows); {
 		case err == nil && lenient:
-			return cmp.Or(l.checkRejects(files), l.checkWidths(layouts))
+			return cmp.Or(l.checkRejects(files), l.checkRows(layouts))
 		case err == nil:
-			return l.checkWidths(layouts)
+			return l.checkRows(layouts)
 		case !lenient && blankRow.MatchString(err.Error()):
 			lenient = true
 		case !sameEndings && misquoted.MatchString(err.Error()):
@@ -66,6 +69,8 @@ func (l *loader) loadCSV(files []*file) error {
 		}
 	}
 }
+
+func (l *loader) hasQuotes() bool { return !strings.EqualFold(l.Quote, "none") }
 
 func (l *loader) csvLayouts(files []*file) ([]*csvLayout, error) {
 	var layouts []*csvLayout
@@ -104,9 +109,12 @@ func (l *loader) readHeader(f *file) (*header, error) {
 	}
 	h := l.findHeader(head, delimiters)
 	switch {
+	case (h == nil || h.known == 0 || h.number > 1) && l.setAside(f, head):
+		return nil, nil
 	case h == nil && f.size > headBytes:
 		return nil, fmt.Errorf("%s has no header in its first %d rows", f.name, headerRows)
 	case h == nil:
+		l.empty = append(l.empty, f) // It has only delimiters.
 		return nil, nil
 	case !utf8.ValidString(strings.Join(h.cells, "")):
 		return nil, fmt.Errorf("%s: row %d %s", f.name, h.number, notUTF8)
@@ -135,6 +143,10 @@ func (l *loader) readHeader(f *file) (*header, error) {
 // csvRows is a query for the text of every column.
 func (l *loader) csvRows(layouts []*csvLayout, lenient bool) (string, error) {
 	var queries []string
+	quote := ""
+	if l.hasQuotes() {
+		quote = `"`
+	}
 	for _, layout := range layouts {
 		var cells, types, outputs []string
 		var taken []*column
@@ -153,12 +165,12 @@ func (l *loader) csvRows(layouts []*csvLayout, lenient bool) (string, error) {
 			if layout.header.padded() {
 				cell = "nullif(trim(" + cell + "), '')"
 			}
-			outputs = append(outputs, cell+" AS "+c.id)
+			outputs = append(outputs, withoutNullValues(cell, l.NullValues)+" AS "+c.id)
 		}
 		outputs = append(outputs, l.partitionOutputs(layout.files, "file_index", taken)...)
-		query := fmt.Sprintf(`SELECT %s FROM read_csv(%s, auto_detect = false, header = true, delim = %s, quote = '"', escape = '"', `+
+		query := fmt.Sprintf(`SELECT %s FROM read_csv(%s, auto_detect = false, header = true, delim = %s, quote = '%s', escape = '%s', `+
 			`columns = {%s}, compression = 'none', hive_partitioning = false, max_line_size = %d, store_rejects = %t)`,
-			strings.Join(outputs, ", "), pathList(layout.files), text(string(layout.header.delimiter)), strings.Join(types, ", "), maxRowBytes, lenient)
+			strings.Join(outputs, ", "), pathList(layout.files), text(string(layout.header.delimiter)), quote, quote, strings.Join(types, ", "), maxRowBytes, lenient)
 		if len(cells) > 1 {
 			query += " WHERE CASE WHEN c0 >= '!' THEN true ELSE trim(concat(" + strings.Join(cells, ", ") + "), ' \t') != '' END"
 		}
@@ -208,7 +220,7 @@ func (l *loader) explainCSV(err error, files []*file) error {
 	case strings.Contains(message, "Invalid unicode"):
 		fault = notUTF8
 	case misquoted.MatchString(message):
-		fault = `has a quote that is not closed, or text after one; a quote inside quotes is written ""`
+		fault = `has a quote that is not closed, or text after one; a quote inside quotes is written "", and the server's quote: none makes quotes ordinary text`
 	case strings.Contains(message, "Maximum line size"):
 		fault = fmt.Sprintf("is longer than the limit of %d MB, or has a quote that is not closed", maxRowBytes/1_000_000)
 	case counts == nil:

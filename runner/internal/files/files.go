@@ -26,6 +26,8 @@ type Source struct {
 	// table is not the contract's own, so that only its name can pick its files.
 	Shared, Referred            bool
 	Format, Delimiter, Encoding string
+	Quote                       string
+	NullValues                  []string
 	Readings                    []sqltree.Reading
 }
 

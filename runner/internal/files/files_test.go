@@ -242,7 +242,7 @@ func TestLineEndingsLoseNoRow(t *testing.T) {
 func TestAbsenceNeverPasses(t *testing.T) {
 	const id = "name: id, logicalType: integer"
 	check(t, nil, contract(local("data/*.csv", "csv"), id), "* error ~ no file matches data/*.csv")
-	for name, content := range map[string]string{"t.csv": "", "t.json": "[]", "other.json": `{"a": 1}`, "bare.json": "{}", "other.csv": "a\n1\n"} {
+	for name, content := range map[string]string{"t.json": "[]", "other.json": `{"a": 1}`, "bare.json": "{}", "other.csv": "a\n1\n"} {
 		check(t, folder{name: content}, contract(local(name, "''"), id), "t.id.exists fail", "t.id.type skipped")
 	}
 	for _, path := range []string{"d/{object}.csv", "d"} {
@@ -317,7 +317,8 @@ func TestFilesAreUnitedByNameWithTheirPartitions(t *testing.T) {
 	}
 	const a, b, c = "d/day=2026-01-02/a.", "d/day=2026-01-03/a.", "d/day=__HIVE_DEFAULT_PARTITION__/[a]."
 	broken := []string{"t.note.required fail 2", "t.day.required fail 1"}
-	check(t, folder{a + "csv": "id\n1\n", b + "csv": "Note;ID\nx;2\n", c + "csv": "id\n3\n", "d/_SUCCESS": "x", "d/empty.csv": ""}, text("csv"), broken...)
+	check(t, folder{a + "csv": "id\n1\n", b + "csv": "Note;ID\nx;2\n", c + "csv": "id\n3\n", "d/_SUCCESS": "x", "d/empty.csv": ""}, text("csv"),
+		append(broken, "t.exists warn ~ d/empty.csv is empty")...)
 	check(t, folder{a + "json": `{"id": 1}`, b + "json": `[{"note": "x", "id": 2}]`, c + "json": `{"id": 3}`}, text("json"), broken...)
 
 	dir := write(t, folder{a + "parquet": "", b + "parquet": "", c + "parquet": ""})

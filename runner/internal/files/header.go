@@ -35,7 +35,7 @@ type header struct {
 	above, below []row
 }
 
-func firstRows(head []byte, delimiter rune) (rows []row) {
+func firstRows(head []byte, delimiter rune, quotes bool) (rows []row) {
 	head = bytes.Clone(head)
 	for i, b := range head {
 		if b == '\r' && !bytes.HasPrefix(head[i+1:], []byte("\n")) {
@@ -48,9 +48,10 @@ func firstRows(head []byte, delimiter rune) (rows []row) {
 			break
 		}
 		cells, size, err := firstRow(rest, delimiter, false)
-		if err != nil {
+		if line, _, _ := bytes.Cut(rest, []byte("\n")); !quotes {
+			cells, size = strings.Split(strings.TrimSuffix(string(line), "\r"), string(delimiter)), min(len(line)+1, len(rest))
+		} else if err != nil {
 			// A stray quote, as in a title, must not swallow the lines below it.
-			line, _, _ := bytes.Cut(rest, []byte("\n"))
 			cells, _, _ = firstRow(line, delimiter, true)
 			size = min(len(line)+1, len(rest))
 		}
@@ -116,7 +117,7 @@ func (l *loader) delimiters(f *file) ([]rune, error) {
 func (l *loader) findHeader(head []byte, delimiters []rune) *header {
 	var candidates, likeliest []header
 	for _, delimiter := range delimiters {
-		rows := firstRows(head, delimiter)
+		rows := firstRows(head, delimiter, l.hasQuotes())
 		for i, r := range rows {
 			candidates = append(candidates, header{r, delimiter, l.countKnown(r.names()), rows[:i], rows[i+1:]})
 		}
@@ -186,7 +187,7 @@ func (h *header) fitToRows() {
 
 var (
 	numberShape = regexp.MustCompile(`^[+-]?\d[\d.,' ]*$`)
-	momentShape = regexp.MustCompile(`^\d+[-./:]\d`)
+	momentShape = regexp.MustCompile(`^\d+[-./:T]\d`)
 )
 
 // shapes gives what the cells under each name look like, or nil for text.

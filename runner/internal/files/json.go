@@ -28,8 +28,10 @@ GROUP BY key ORDER BY key IS NOT NULL, min((first, place)) LIMIT %d`
 
 func (l *loader) loadJSON(files []*file) error {
 	defer func() { _, _ = l.run("DROP TABLE IF EXISTS _records") }()
-	if err := l.stageRecords(files); err != nil {
+	if staged, err := l.stageRecords(files); err != nil {
 		return err
+	} else if !staged {
+		return l.plain(l.store(""))
 	}
 	keys, err := l.run(fmt.Sprintf(recordsQuery, maxColumns+1))
 	if err != nil {
@@ -56,7 +58,7 @@ func (l *loader) loadJSON(files []*file) error {
 		if *key[0].Text == c.Name {
 			place = 0 // The exact spelling wins in a record that has several.
 		}
-		values[c] = slices.Insert(values[c], place, fmt.Sprintf("nullif(CAST(members[%d] AS VARCHAR), 'null')", len(pointers)))
+		values[c] = slices.Insert(values[c], place, l.memberText(len(pointers)))
 		if !key[1].IsNull() {
 			types[c] = append(types[c], strings.Fields(*key[1].Text)...)
 		}
@@ -68,6 +70,16 @@ func (l *loader) loadJSON(files []*file) error {
 	outputs = append(outputs, l.partitionOutputs(files, "file", l.columns)...)
 	rows := "SELECT " + strings.Join(outputs, ", ") + " FROM (SELECT file, json_extract(record, CAST([" + strings.Join(pointers, ", ") + "] AS VARCHAR[])) AS members FROM _records)"
 	return l.plain(l.store(rows))
+}
+
+// memberText is the JSON text of the member at a place, or NULL where it has no value.
+func (l *loader) memberText(place int) string {
+	value := fmt.Sprintf("nullif(CAST(members[%d] AS VARCHAR), 'null')", place)
+	if len(l.NullValues) == 0 {
+		return value
+	}
+	unquoted := withoutNullValues(fmt.Sprintf("json_extract_string(members[%d], '$')", place), l.NullValues)
+	return "CASE WHEN " + unquoted + " IS NOT NULL THEN " + value + " END"
 }
 
 // fromJSON is what a column takes from a value's JSON text, given the types that its values have.
@@ -97,13 +109,16 @@ func (c *column) fromJSON(value string, types []string) string {
 	return "json_extract_string(" + value + ", '$')"
 }
 
-// stageRecords reads the files into a table of records and their files' indexes.
-func (l *loader) stageRecords(files []*file) error {
+// stageRecords reads the files into a table of records and their files' indexes,
+// unless all of them are set aside.
+func (l *loader) stageRecords(files []*file) (staged bool, _ error) {
 	groups, indexes := map[string][]*file{}, map[string][]string{}
 	for i, f := range files {
 		head, err := l.head(f)
 		if err != nil {
-			return err
+			return false, err
+		} else if l.setAside(f, head) {
+			continue
 		}
 		format := jsonLayout(bytes.TrimSpace(head))
 		groups[format], indexes[format] = append(groups[format], f), append(indexes[format], fmt.Sprint(i))
@@ -116,12 +131,15 @@ func (l *loader) stageRecords(files []*file) error {
 				strings.Join(indexes[format], ", "), pathList(groups[format]), format))
 		}
 	}
+	if len(queries) == 0 {
+		return false, nil
+	}
 	records := strings.Join(queries, " UNION ALL ")
 	l.prelude = "WITH _records AS (" + records + ") "
 	if _, err := l.db.Run(l.ctx, "CREATE TABLE _records AS "+records); err != nil {
-		return l.explainJSON(err, named(err.Error(), files))
+		return false, l.explainJSON(err, named(err.Error(), files))
 	}
-	return nil
+	return true, nil
 }
 
 func jsonLayout(head []byte) string {
@@ -129,7 +147,7 @@ func jsonLayout(head []byte) string {
 	switch {
 	case bytes.HasPrefix(head, []byte("[")):
 		return "array"
-	case len(head) == 0 || json.Valid(first):
+	case json.Valid(first):
 		return "newline_delimited"
 	}
 	return "unstructured"

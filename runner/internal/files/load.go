@@ -32,6 +32,9 @@ type loader struct {
 	columns []*column
 	inPlace bool     // The table is a view of the files.
 	copies  []string // Files to remove once it is loaded.
+	// Files that are set aside: those with nothing in them, and what is wrong with each other one.
+	empty  []*file
+	broken []string
 	// reader does in one query what loading did in steps, and prelude defines what it reads.
 	reader, prelude string
 }
@@ -80,6 +83,20 @@ func (l *loader) reading(name string) (_ sqltree.Reading, declared bool) {
 
 func (l *loader) path() []string { return []string{"memory", storageSchema, l.Name} }
 
+func (l *loader) format(f *file) string { return cmp.Or(strings.ToLower(l.Format), extension(f.name)) }
+
+// withoutNullValues is a cell's text, or NULL where that stands for a missing value.
+func withoutNullValues(cell string, markers []string) string {
+	if len(markers) == 0 {
+		return cell
+	}
+	listed := make([]string, len(markers))
+	for i, marker := range markers {
+		listed[i] = text(marker)
+	}
+	return "CASE WHEN " + cell + " NOT IN (" + strings.Join(listed, ", ") + ") THEN " + cell + " END"
+}
+
 func (l *loader) load(files []*file) (*sqltree.Table, error) {
 	defer func() {
 		for _, path := range l.copies {
@@ -87,7 +104,8 @@ func (l *loader) load(files []*file) (*sqltree.Table, error) {
 		}
 	}()
 	var err error
-	switch format := cmp.Or(strings.ToLower(l.Format), extension(files[0].name)); formats[format] {
+	format := l.format(files[0])
+	switch formats[format] {
 	case "csv":
 		err = l.loadCSV(files)
 	case "json":
@@ -104,11 +122,16 @@ func (l *loader) load(files []*file) (*sqltree.Table, error) {
 		return nil, err
 	}
 	table, err := l.publish()
+	if err != nil {
+		return nil, err
+	}
+	table.FromRecords = formats[format] == "json"
+	l.describeDelivery(table, len(files))
 	isCopy := func(f *file) bool { return strings.HasPrefix(f.path, l.db.Dir) }
-	if reader := l.prelude + l.reader; err == nil && len(reader) <= maxReader && !slices.ContainsFunc(files, isCopy) {
+	if reader := l.prelude + l.reader; len(reader) <= maxReader && !slices.ContainsFunc(files, isCopy) {
 		table.Reader = reader
 	}
-	return table, err
+	return table, nil
 }
 
 // partitionOutputs gives a column for each key=value folder that is not among

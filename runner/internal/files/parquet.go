@@ -9,8 +9,21 @@ import (
 	"github.com/assay/assay/internal/sqltree"
 )
 
+// errorPageBytes is the size up to which a file is looked into before DuckDB reads it.
+const errorPageBytes = 64 << 10
+
 // loadParquet makes a view, since Parquet has its own types and statistics.
 func (l *loader) loadParquet(files []*file) error {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
+		if f.size > errorPageBytes {
+			return false
+		}
+		head, err := readHead(f)
+		return err == nil && l.setAside(f, head)
+	})
+	if len(files) == 0 {
+		return l.plain(l.store(""))
+	}
 	// Most writers leave NaN out of the statistics, which DuckDB would take as proof that there is none.
 	scan := "read_parquet(" + pathList(files) + ", union_by_name = true, hive_partitioning = false, can_have_nan = true"
 	described, err := l.db.Run(l.ctx, "SELECT column_name, column_type FROM (DESCRIBE FROM "+scan+"))")
@@ -25,7 +38,11 @@ func (l *loader) loadParquet(files []*file) error {
 	for _, row := range described {
 		c := l.column(*row[0].Text)
 		c.Name, c.Ways, c.typed = *row[0].Text, nil, true
-		outputs = append(outputs, dialect.Quote(c.Name)+" AS "+c.id)
+		value := dialect.Quote(c.Name)
+		if *row[1].Text == "VARCHAR" {
+			value = withoutNullValues(value, l.NullValues)
+		}
+		outputs = append(outputs, value+" AS "+c.id)
 	}
 	if len(files) > 1 {
 		if err := l.findUnitedTypes(files, described); err != nil {

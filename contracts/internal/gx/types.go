@@ -1,0 +1,43 @@
+package gx
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/internal/rule"
+)
+
+// frameType gives the logical type that some types of Python, pandas and Spark stand for.
+type frameType struct {
+	name    *regexp.Regexp
+	logical string
+}
+
+var frameTypes = []frameType{
+	{regexp.MustCompile(`^(u?int(8|16|32|64|_)?|U?Int(8|16|32|64)|long|(Byte|Short|Integer|Long)Type)$`), "integer"},
+	{regexp.MustCompile(`^(float(16|32|64|_)?|Float(32|64)|Decimal|(Float|Double|Decimal)Type)$`), "number"},
+	{regexp.MustCompile(`^(str_?|string|object|O|unicode|StringType)$`), "string"},
+	{regexp.MustCompile(`^(bool_?|BooleanType)$`), "boolean"},
+	{regexp.MustCompile(`^(datetime(64.*)?|Timestamp|Timestamp(NTZ)?Type)$`), "timestamp"},
+	{regexp.MustCompile(`^DateType$`), "date"},
+}
+
+// typeAmong takes any other name for one of the warehouse's own.
+func (e *reading) typeAmong(names ...string) rule.Rule {
+	e.Get("mostly") // All of a column's values have its type.
+	if strings.Join(names, "") == "" {
+		e.Fail(check.Broken("%s names no type", e.Kind))
+	}
+	var among rule.TypeAmong
+	for _, name := range names {
+		at := slices.IndexFunc(frameTypes, func(t frameType) bool { return t.name.MatchString(strings.TrimSuffix(name, "()")) })
+		if at < 0 {
+			among.Physical = append(among.Physical, name)
+		} else if logical := frameTypes[at].logical; !slices.Contains(among.Logical, logical) {
+			among.Logical = append(among.Logical, logical)
+		}
+	}
+	return among
+}

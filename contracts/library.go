@@ -1,0 +1,99 @@
+package contracts
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/rule"
+)
+
+// metricArguments holds the arguments of each metric, those of ODCS 3.0 included.
+var metricArguments = map[string][]string{
+	"rowCount":        nil,
+	"nullValues":      {"properties"},
+	"missingValues":   {"properties", "missingValues", "pattern"},
+	"invalidValues":   {"properties", "validValues", "pattern"},
+	"validValues":     {"properties", "validValues", "pattern"},
+	"duplicateValues": {"properties"},
+	"duplicateCount":  {"properties"},
+}
+
+// argumentNames gives the standard's name for each spelling of an argument, folded.
+var argumentNames = map[string]string{
+	"properties": "properties", "property": "properties", "columns": "properties", "column": "properties",
+	"fields": "properties", "field": "properties", "missingvalues": "missingValues", "pattern": "pattern", "regex": "pattern",
+	"validvalues": "validValues", "allowedvalues": "validValues", "acceptedvalues": "validValues",
+}
+
+// library reads a rule with a metric. It also gives the keys that it took for
+// arguments, since people write those beside the metric too.
+func library(n *doc.Node) (c check.Check, followed []string) {
+	metric, given := n.Word("metric", "rule"), n.Get("arguments")
+	arguments := &doc.Node{Kind: doc.Mapping, Entries: slices.Clip(given.Pairs())}
+	for _, entry := range n.Entries {
+		if slices.Contains(metricArguments[metric], argumentNames[doc.Fold(entry.Key)]) {
+			arguments.Entries, followed = append(arguments.Entries, entry), append(followed, entry.Key)
+		}
+	}
+	c = check.Check{Kind: cmp.Or(metric, "quality"), Identity: arguments.Canonical()}
+	if _, known := metricArguments[metric]; !known {
+		hint := cmp.Or(doc.Hint(metric, check.Metrics), "; use "+strings.Join(check.Metrics, ", "))
+		c.Rule = check.Broken("the metric %q is unknown%s", metric, hint)
+	} else if !given.Is(doc.Null) && !given.Is(doc.Mapping) {
+		c.Rule = check.Broken("arguments must be a mapping of names to values")
+	} else {
+		c.Rule = metricRule(&c, arguments.Entries)
+	}
+	return c, followed
+}
+
+func metricRule(c *check.Check, written []doc.Entry) rule.Rule {
+	metric, arguments := c.Kind, doc.NewMapping(doc.Place{})
+	for _, entry := range written {
+		name := argumentNames[doc.Fold(entry.Key)]
+		_, flat := entry.Value.Texts()
+		switch known := metricArguments[metric]; {
+		case slices.Contains(filterKeys, doc.Fold(entry.Key)) && entry.Value.Is(doc.Scalar):
+			c.Narrow(entry.Value.Text)
+		case !slices.Contains(known, name) && check.IsRemark(entry):
+		case !slices.Contains(known, name):
+			return check.Unsupported(metric+": the argument", entry.Key, known)
+		case arguments.Has(name):
+			return check.Broken("%s is given twice", name)
+		case name == "pattern" && !entry.Value.Is(doc.Scalar):
+			return check.Broken("%s needs a single value", entry.Key)
+		case name != "pattern" && (!flat || !entry.Value.Is(doc.List) && (name != "properties" || strings.HasSuffix(entry.Key, "s"))):
+			return check.Broken("%s must be a list of values", entry.Key)
+		default:
+			arguments.Set(name, entry.Value)
+		}
+	}
+	columns, _ := arguments.Get("properties").Texts()
+	values, _ := arguments.Get("missingValues", "validValues").Texts()
+	pattern := arguments.Get("pattern").String()
+	switch {
+	case metric == "rowCount":
+		return rule.RowCount{}
+	case metric == "duplicateValues" || metric == "duplicateCount":
+		return rule.Duplicates{Columns: check.Paths(columns)}
+	case len(columns) > 1:
+		return check.Unmeasurable("%s of several properties is not supported; write a rule for each", metric)
+	}
+	if c.Column = strings.Join(columns, ""); metric == "nullValues" || metric == "missingValues" {
+		return rule.Missing{Values: values, Pattern: pattern}
+	}
+	var valid []rule.Constraint
+	if arguments.Has("validValues") {
+		valid = append(valid, rule.OneOf{Values: values})
+	}
+	if arguments.Has("pattern") {
+		valid = append(valid, rule.Pattern{Regex: pattern})
+	}
+	if len(valid) == 0 {
+		return check.Broken("%s needs validValues or a pattern among its arguments", metric)
+	}
+	return invalid(valid...)
+}

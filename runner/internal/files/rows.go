@@ -1,0 +1,165 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// checkRows finds the two faults that DuckDB lets pass: a surplus cell that is
+// empty, which has moved every cell after it, and two stray quotes that make one
+// cell of the rows between them.
+func (l *loader) checkRows(layouts []*csvLayout) error {
+	for _, layout := range layouts {
+		for _, f := range layout.files {
+			if err := l.checkRowsOf(f, layout.header); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *loader) checkRowsOf(f *file, h *header) error {
+	in, err := os.Open(f.path)
+	if err != nil {
+		return f.unreadable(err)
+	}
+	defer func() { _ = in.Close() }()
+	defer context.AfterFunc(l.ctx, func() { _ = in.Close() })()
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, 64<<10), 4*maxRowBytes)
+	lines.Split(scanAnyLine)
+	cutter := cellCutter{delimiter: []byte(string(h.delimiter)), quotes: l.hasQuotes()}
+	for number := 1 + f.skipped; lines.Scan(); number++ {
+		if cutter.isPlainRow(lines.Bytes(), len(h.cells)) {
+			continue
+		}
+		first, text := number, []string{lines.Text()}
+		cells, open := cutter.cut(nil, lines.Bytes(), false)
+		for ; open && lines.Scan(); number++ {
+			text = append(text, lines.Text())
+			cells, open = cutter.cut(cells, lines.Bytes(), true)
+		}
+		switch {
+		case first == 1+f.skipped:
+		case len(cells) > len(h.cells) && (row{cells: cells}).filled() > 0:
+			return fmt.Errorf("%s: row %d "+tooManyCells, f.name, first, len(h.cells))
+		case len(text) > 1 && l.Quote == "" && h.looksLikeRows(text, cells):
+			return fmt.Errorf(`%s: row %d opens a quote that closes in row %d, and the lines look like rows of their own; `+
+				`give the server quote: none if quotes are ordinary text, or quote: '"' if that is one cell`, f.name, first, number)
+		}
+	}
+	return f.unreadable(lines.Err())
+}
+
+// scanAnyLine ends a line at LF, CRLF or CR.
+func scanAnyLine(data []byte, atEOF bool) (advance int, line []byte, _ error) {
+	// In steps, so that a file with only one kind is not searched to its end for the other.
+	const step = 512
+	for from := 0; from < len(data); from += step {
+		part := data[from:min(from+step, len(data))]
+		end := bytes.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			end = cr
+		}
+		switch at := from + end; {
+		case end < 0:
+		case bytes.HasPrefix(data[at:], []byte("\r\n")):
+			return at + 2, data[:at], nil
+		case data[at] == '\n' || at+1 < len(data) || atEOF:
+			return at + 1, data[:at], nil
+		}
+	}
+	if atEOF && len(data) > 0 {
+		return len(data), data, nil
+	}
+	return 0, nil, nil
+}
+
+// cellCutter splits lines as DuckDB does: only a quote at the start of a cell opens one.
+type cellCutter struct {
+	delimiter []byte
+	quotes    bool
+}
+
+// isPlainRow is a quick look that spares nearly all lines from being cut.
+func (c cellCutter) isPlainRow(line []byte, width int) bool {
+	if bytes.HasSuffix(bytes.TrimSuffix(line, []byte(`""`)), c.delimiter) && bytes.Count(line, c.delimiter) >= width {
+		return false
+	}
+	if !c.quotes || bytes.IndexByte(line, '"') < 0 {
+		return true
+	}
+	// A last quote that follows text either closes a cell or is text itself.
+	before := bytes.TrimRight(line[:bytes.LastIndexByte(line, '"')], " ")
+	return len(before) > 0 && before[len(before)-1] != '"' && !bytes.HasSuffix(before, c.delimiter)
+}
+
+// cut adds a line's cells to those of its row. open says that the line starts, and
+// then that it ends, inside quotes.
+func (c cellCutter) cut(cells []string, line []byte, open bool) (_ []string, stillOpen bool) {
+	for more := true; more; {
+		if !open {
+			cells = append(cells, "")
+			if rest, quoted := bytes.CutPrefix(bytes.TrimLeft(line, " "), []byte(`"`)); quoted && c.quotes && (line[0] != ' ' || c.delimiter[0] != ' ') {
+				line, open = rest, true
+			}
+		}
+		var cell []byte
+		for open {
+			var closed bool
+			if cell, line, closed = bytes.Cut(line, []byte(`"`)); !closed {
+				cells[len(cells)-1] = "\n"
+				return cells, true
+			}
+			line, open = bytes.CutPrefix(line, []byte(`"`))
+		}
+		var rest []byte
+		rest, line, more = bytes.Cut(line, c.delimiter)
+		cells[len(cells)-1] += string(cell) + string(rest)
+	}
+	return cells, false
+}
+
+// looksLikeRows reports whether the lines of one row would each be a row if quotes were text.
+func (h *header) looksLikeRows(text []string, cells []string) bool {
+	var rows [][]string
+	for _, line := range text {
+		if strings.TrimSpace(line) != "" {
+			rows = append(rows, strings.Split(line, string(h.delimiter)))
+		}
+	}
+	ragged := func(r []string) bool { return len(r) != len(h.cells) }
+	switch {
+	case len(h.cells) == 1 || len(rows) < 2 || ragged(rows[0]) || ragged(rows[len(rows)-1]):
+		return false
+	case h.delimiter != ',' && h.delimiter != ';':
+		return true
+	case slices.ContainsFunc(rows, ragged):
+		return false
+	}
+	// Prose has commas too, so the numbers and dates beside the cell must recur on every line.
+	isFigure := func(cell string) bool {
+		cell = strings.Trim(cell, ` "`)
+		return numberShape.MatchString(cell) || momentShape.MatchString(cell)
+	}
+	var recurring, lone int
+	for i, cell := range cells {
+		switch differs := func(r []string) bool { return r[i] != "" && !isFigure(r[i]) }; {
+		case !isFigure(cell):
+		case slices.ContainsFunc(rows, differs):
+			lone++
+		default:
+			recurring++
+		}
+	}
+	return recurring > lone || recurring == lone && len(rows) > 2
+}
