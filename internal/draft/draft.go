@@ -12,10 +12,12 @@ import (
 
 // Contract is a first draft.
 type Contract struct {
-	ID      string
-	Origin  string // What it was drafted from.
-	Server  contracts.Server
-	Objects []*Object
+	ID     string
+	Origin string // What it was drafted from.
+	Server contracts.Server
+	// NullValues are the cells that stand for a missing value in the server's files.
+	NullValues []string
+	Objects    []*Object
 	// Notes say what was left out, and why.
 	Notes []string
 }

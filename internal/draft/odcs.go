@@ -9,8 +9,6 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/assay/assay/contracts"
 )
 
 // mapping is a YAML mapping whose keys stay in order, and which leaves out empty values.
@@ -95,7 +93,7 @@ func (c *Contract) ODCS() ([]byte, error) {
 	if c.Server.Type == "" {
 		root.remark("It names no server: add one under servers, or run it with --db FILE or --server CONNECTION.")
 	} else {
-		root.set("servers", one(serverNode(c.Server)))
+		root.set("servers", one(c.serverNode()))
 	}
 	for _, note := range c.Notes {
 		root.remark("Left out: " + note)
@@ -132,10 +130,17 @@ func (c *Contract) ODCS() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func serverNode(s contracts.Server) mapping {
-	return newMapping().text("server", s.Name).text("type", s.Type).text("account", s.Account).text("database", s.Database).
+func (c *Contract) serverNode() mapping {
+	s := c.Server
+	m := newMapping().text("server", s.Name).text("type", s.Type).text("account", s.Account).text("database", s.Database).
 		text("schema", s.Schema).text("project", s.Project).text("dataset", s.Dataset).text("path", s.Path).
 		text("location", s.Location).text("format", s.Format)
+	if len(c.NullValues) > 0 {
+		m.set("customProperties", custom("nullValues", inline(Texts(c.NullValues))))
+		key := m.Content[len(m.Content)-2]
+		key.HeadComment = comment("These cells stand for a missing value.")
+	}
+	return m
 }
 
 func (o *Object) node() *yaml.Node {
