@@ -117,11 +117,17 @@ func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f
 }
 
 func importSchema(server contracts.Server, tables []string, from string) (*draft.Contract, error) {
-	d, err := schemas.Read(from)
+	d, err := schemas.Read(from, server)
 	if err != nil {
 		return nil, err
 	}
-	d.Server = server
+	// ODCS demands these, and no login has told them. Left unset, the variables leave them to the connection.
+	switch s := &d.Server; s.Type {
+	case config.Snowflake:
+		s.Database, s.Schema = cmp.Or(s.Database, "${SNOWFLAKE_DATABASE:-}"), cmp.Or(s.Schema, "${SNOWFLAKE_SCHEMA:-}")
+	case config.BigQuery:
+		s.Project, s.Dataset = cmp.Or(s.Project, "${BIGQUERY_PROJECT:-}"), cmp.Or(s.Dataset, "${BIGQUERY_DATASET:-}")
+	}
 	switch {
 	case len(tables) == 1 && len(d.Objects) == 1 && server.Path+server.Location == "" && tables[0] != d.Objects[0].Name:
 		d.Objects[0].PhysicalName = tables[0]

@@ -18,6 +18,7 @@ type Contract struct {
 	// NullValues are the cells that stand for a missing value in the server's files.
 	NullValues []string
 	Objects    []*Object
+	Team       Team
 	// Notes say what was left out, and why.
 	Notes []string
 }
@@ -29,9 +30,25 @@ func (c *Contract) Notef(format string, args ...any) {
 	}
 }
 
+// Team is who answers for the data.
+type Team struct {
+	Name    string
+	Members []Member
+}
+
+// Member is one of a Team.
+type Member struct{ Username, Name, Role string }
+
+// Labels say what kind of data a property holds, and so whether its values are masked.
+type Labels struct {
+	Tags           []string
+	Classification string
+}
+
 // Object is a table or a set of files.
 type Object struct {
 	Name, PhysicalName, Description string
+	Tags                            []string
 
 	Properties []*Property
 	Rules      []Rule
@@ -55,6 +72,7 @@ type Property struct {
 	Type              contracts.LogicalType
 	PhysicalType      string
 	Personal          bool
+	Labels
 
 	Required, Unique, PrimaryKey bool
 	Options                      []Option

@@ -98,6 +98,7 @@ func (c *Contract) ODCS() ([]byte, error) {
 	for _, note := range c.Notes {
 		root.remark("Left out: " + note)
 	}
+	root.set("team", newMapping().text("name", c.Team.Name).set("members", list(c.Team.Members, Member.node)).Node)
 	root.set("schema", list(c.Objects, (*Object).node))
 
 	var levels []*yaml.Node
@@ -143,9 +144,13 @@ func (c *Contract) serverNode() mapping {
 	return m
 }
 
+func (m Member) node() *yaml.Node {
+	return newMapping().text("username", m.Username).text("name", m.Name).text("role", m.Role).Node
+}
+
 func (o *Object) node() *yaml.Node {
 	m := newMapping().text("name", o.Name).text("physicalName", o.PhysicalName).text("description", o.Description).
-		set("properties", list(o.Properties, (*Property).node)).set("quality", list(o.Rules, Rule.node))
+		set("tags", inline(Texts(o.Tags))).set("properties", list(o.Properties, (*Property).node)).set("quality", list(o.Rules, Rule.node))
 	if o.Closed {
 		m.set("customProperties", custom("assay", newMapping().set("additionalProperties", Scalar{Text: "false", Bare: true}.node()).Node))
 	}
@@ -156,9 +161,11 @@ func (p *Property) node() *yaml.Node {
 	m := newMapping().remark(strings.Join(p.Evidence, "; ")).text("name", p.Name).text("description", p.Description).
 		text("logicalType", string(p.Type)).text("physicalType", p.PhysicalType).
 		flag("primaryKey", p.PrimaryKey).flag("required", p.Required && !p.PrimaryKey).flag("unique", p.Unique)
+	classification := p.Classification
 	if p.Personal {
-		m.text("classification", "pii")
+		classification = "pii"
 	}
+	m.text("classification", classification).set("tags", inline(Texts(p.Tags)))
 	options := newMapping()
 	for _, option := range p.Options {
 		options.set(option.Name, option.Value.node())

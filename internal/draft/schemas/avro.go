@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/twmb/avro"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
 )
 
@@ -19,6 +21,11 @@ var avroTypes = map[string]contracts.LogicalType{
 	"string": contracts.TypeString, "enum": contracts.TypeString, "uuid": contracts.TypeString,
 	"record": contracts.TypeObject, "map": contracts.TypeObject, "array": contracts.TypeArray,
 	"date": contracts.TypeDate, "time": contracts.TypeTime, "timestamp": contracts.TypeTimestamp, "local": contracts.TypeTimestamp,
+}
+
+var avroLogicalTypes = []string{
+	"decimal", "big-decimal", "uuid", "date", "time-millis", "time-micros", "timestamp-millis", "timestamp-micros", "timestamp-nanos",
+	"local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos",
 }
 
 type avroReader struct {
@@ -32,19 +39,91 @@ func (im *importer) readAvro() error {
 		return err
 	}
 	r, records := avroReader{im, map[string]avro.SchemaNode{}}, []avro.SchemaNode{*schema.Root()}
+	r.define(records[0])
 	if records[0].Branches != nil {
 		records = records[0].Branches
 	}
 	for _, record := range records {
-		var p draft.Property
-		if r.fill(&p, record, tableName(record.Name)); record.Type == "record" {
-			im.Objects = append(im.Objects, &draft.Object{Name: tableName(record.Name), Description: record.Doc, Properties: p.Properties})
+		if record.Type != "record" {
+			if record.Type != "null" {
+				im.Notef("%s, which is not a record", cmp.Or(record.Name, record.Type))
+			}
+			continue
 		}
+		var p draft.Property
+		r.fill(&p, record, tableName(record.Name))
+		object := &draft.Object{Name: tableName(record.Name), Description: record.Doc, Properties: p.Properties}
+		labelTable(object, p.Labels)
+		im.Objects = append(im.Objects, object)
 	}
 	if im.Objects == nil {
 		return errors.New("the schema must be a record")
 	}
 	return nil
+}
+
+func avroName(node avro.SchemaNode) string {
+	return strings.TrimPrefix(node.Namespace+"."+node.Name, ".")
+}
+
+// avroParts lists the types directly inside a type.
+func avroParts(node avro.SchemaNode) []avro.SchemaNode {
+	parts := slices.Clone(node.Branches)
+	for _, field := range node.Fields {
+		parts = append(parts, field.Type)
+	}
+	if part := cmp.Or(node.Items, node.Values); part != nil {
+		parts = append(parts, *part)
+	}
+	return parts
+}
+
+// define finds the named types, since one that is left out may define another that is not.
+func (r avroReader) define(node avro.SchemaNode) {
+	if node.Name != "" {
+		r.named[avroName(node)] = node
+		if _, taken := r.named[node.Name]; !taken {
+			r.named[node.Name] = node
+		}
+	}
+	for _, part := range avroParts(node) {
+		r.define(part)
+	}
+}
+
+func (r avroReader) resolve(node avro.SchemaNode) avro.SchemaNode {
+	if defined, isReference := r.named[node.Type]; isReference {
+		return defined
+	}
+	return node
+}
+
+// avroAnnotations is the attributes that Avro itself does not define, without the hints for code generators.
+func avroAnnotations(attributes map[string]any) []doc.Entry {
+	if len(attributes) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(attributes)
+	file, err := doc.Parse(string(text))
+	if err != nil || len(file.Documents) == 0 {
+		return []doc.Entry{{Key: "its attributes, which cannot be read"}}
+	}
+	return except(file.Documents[0], "avro.java.string", "java-class", "java-key-class", "connect.name", "connect.version", "connect.default", "connect.doc")
+}
+
+// markHolder marks a property for what is sensitive in a type that is not written out.
+func (r avroReader) markHolder(p *draft.Property, node avro.SchemaNode, seen map[string]bool) {
+	if node = r.resolve(node); node.Name != "" && seen[avroName(node)] {
+		return
+	}
+	seen[avroName(node)] = true
+	hold(&p.Labels, avroAnnotations(node.Props))
+	for _, field := range node.Fields {
+		hold(&p.Labels, avroAnnotations(field.Props))
+	}
+	for _, part := range avroParts(node) {
+		r.markHolder(p, part, seen)
+	}
 }
 
 func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
@@ -53,40 +132,46 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 		values := slices.DeleteFunc(slices.Clone(node.Branches), func(b avro.SchemaNode) bool { return b.Type == "null" })
 		if p.Required = len(values) == len(node.Branches); len(values) != 1 {
 			r.Notef("%s: its type, which is a union", path)
+			r.markHolder(p, node, map[string]bool{})
 			return
 		}
 		node = values[0]
 	}
-	fullName := strings.TrimPrefix(node.Namespace+"."+node.Name, ".")
-	if defined, isReference := r.named[node.Type]; isReference {
-		node, fullName = defined, strings.TrimPrefix(defined.Namespace+"."+defined.Name, ".")
-	} else if node.Name != "" {
-		r.named[node.Name], r.named[fullName] = node, node
-	}
+	node = r.resolve(node)
+	r.label(&p.Labels, path, avroAnnotations(node.Props))
 	logical, _, _ := strings.Cut(node.LogicalType, "-")
+	if !slices.Contains(avroLogicalTypes, node.LogicalType) && node.LogicalType != "" {
+		r.Notef("%s: the logical type %s", path, node.LogicalType)
+		logical = ""
+	}
 	p.Type = cmp.Or(avroTypes[logical], avroTypes[node.Type])
 	switch {
 	case logical == "uuid":
 		p.Options = append(p.Options, draft.Option{Name: "format", Value: draft.Scalar{Text: "uuid"}})
 	case logical == "decimal":
 		r.Notef("%s: the precision and scale of its decimal", path)
-	case node.Type == "enum":
+	case node.Type == "enum" && len(node.Symbols) > 0:
 		p.Rules = append(p.Rules, draft.OneOf(draft.Texts(node.Symbols)))
 	case node.Type == "array":
 		p.Items = &draft.Property{}
 		r.fill(p.Items, *node.Items, path+"[]")
 	case node.Type == "map":
 		r.Notef("%s: the type of the map's values", path)
-		r.fill(&draft.Property{}, *node.Values, path+"{value}") // It may define a type that is used later.
+		r.markHolder(p, node, map[string]bool{})
 	case node.Type == "record":
-		r.within(fullName, path, func() {
-			for _, field := range node.Fields {
-				member := r.property(&p.Properties, field.Name)
-				member.Description = field.Doc
-				r.fill(member, field.Type, path+"."+field.Name)
-			}
-		})
+		if !r.within(avroName(node), path, func() { r.fields(p, node, path) }) {
+			r.markHolder(p, node, map[string]bool{})
+		}
 	case p.Type == "":
 		r.Notef("%s: its type, since ODCS has none for %s", path, node.Type)
+	}
+}
+
+func (r avroReader) fields(p *draft.Property, record avro.SchemaNode, path string) {
+	for _, field := range record.Fields {
+		member, path := r.property(&p.Properties, field.Name), path+"."+field.Name
+		member.Description = field.Doc
+		r.label(&member.Labels, path, avroAnnotations(field.Props))
+		r.fill(member, field.Type, path)
 	}
 }

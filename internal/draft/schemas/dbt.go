@@ -6,289 +6,268 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
 )
 
-// dbtNode is a model, a source, one of its tables, or a column.
-type dbtNode struct {
-	Name, Description, Identifier string
-	Database, Schema              string
-	dbtConfig                     `yaml:",inline"`
-	Config                        dbtConfig
-	DataType                      string `yaml:"data_type"`
-	Tables, Columns               []dbtNode
-	Tests                         []dbtTest
-	DataTests                     []dbtTest `yaml:"data_tests"`
-	Constraints                   []dbtConstraint
-	Versions                      []yaml.Node
+// The keys that are read, or that only concern how dbt builds and documents a table. Any other is an annotation.
+var (
+	dbtFileKeys   = []string{"version", "models", "seeds", "snapshots", "sources", "groups", "macros", "anchors"}
+	dbtCommonKeys = []string{"name", "description", "config", "meta", "tags", "tests", "data_tests", "constraints", "docs"}
+	dbtColumnKeys = append([]string{"data_type", "quote"}, dbtCommonKeys...)
+	dbtTableKeys  = append([]string{
+		"columns", "tables", "database", "schema", "identifier", "alias", "target_database", "target_schema", "enabled", "materialized",
+		"group", "contract", "freshness", "loaded_at_field", "versions", "latest_version", "v", "defined_in",
+		"loader", "persist_docs", "on_schema_change", "on_configuration_change", "incremental_strategy", "full_refresh", "query_tag",
+	}, dbtCommonKeys...)
+)
+
+type dbtReader struct {
+	*importer
+	tables []*dbtTable
+	// unbuilt has what dbt makes no table of.
+	unbuilt []*dbtTable
 }
 
-// dbtConfig may stand on a node, or under its config.
-type dbtConfig struct {
-	Alias     string
-	LoadedAt  string `yaml:"loaded_at_field"`
-	Freshness yaml.Node
+// dbtTable is a model, a seed, a snapshot or a source's table.
+type dbtTable struct {
+	source, name string
+	// layers has all that describes it, the least specific first: a source and its table, or a model and its version.
+	layers  []*doc.Node
+	columns []*doc.Node
+	version string
+	object  *draft.Object
 }
 
-type dbtConstraint struct {
-	Type, To  string
-	Columns   []string
-	ToColumns []string `yaml:"to_columns"`
-}
-
-// dbtTest has a test's arguments and settings, wherever they were written.
-type dbtTest struct {
-	Name                     string `yaml:"test_name"`
-	Column                   string `yaml:"column_name"`
-	Values                   yaml.Node
-	To, Field                string
-	Combination              []string `yaml:"combination_of_columns"`
-	Severity, Where, Enabled string
-	WarnIf                   string `yaml:"warn_if"`
-	ErrorIf                  string `yaml:"error_if"`
-	FailCalc                 string `yaml:"fail_calc"`
-}
-
-func (t *dbtTest) UnmarshalYAML(node *yaml.Node) error {
-	type plain dbtTest
-	if node.Kind == yaml.ScalarNode {
-		t.Name = node.Value
-		return nil
+// withConfig follows each node with its config, which overrides it.
+func withConfig(nodes ...*doc.Node) (layers []*doc.Node) {
+	for _, n := range nodes {
+		layers = append(layers, n, n.Get("config"))
 	}
-	if len(node.Content) == 2 && node.Content[0].Value != "test_name" {
-		t.Name, node = node.Content[0].Value, node.Content[1]
-	} else if len(node.Content) > 2 && node.Content[1].ShortTag() == "!!null" {
-		t.Name = node.Content[0].Value // Its settings are not indented under it.
-	}
-	// A test that is not known may have arguments of any shape, and is only named.
-	var nested struct{ Arguments, Config yaml.Node }
-	_ = node.Decode(&nested)
-	for _, part := range []*yaml.Node{node, &nested.Arguments, &nested.Config} {
-		if part.Kind != 0 {
-			_ = part.Decode((*plain)(t))
+	return layers
+}
+
+// merged has each key's value from the last layer that has it.
+func merged(layers []*doc.Node) *doc.Node {
+	all := doc.NewMapping(doc.Place{})
+	for _, layer := range layers {
+		for _, entry := range layer.Pairs() {
+			all.Set(entry.Key, entry.Value)
 		}
+	}
+	return all
+}
+
+func under(layers []*doc.Node, key string) (values []*doc.Node) {
+	for _, layer := range layers {
+		values = append(values, layer.Get(key))
+	}
+	return values
+}
+
+func (im *importer) readDBT(root *doc.Node) error {
+	r := &dbtReader{importer: im}
+	for _, source := range root.Get("sources").Each() {
+		for _, table := range source.Get("tables").Each() {
+			r.add(&dbtTable{source: source.Word("name"), layers: withConfig(source, table)}, table)
+		}
+	}
+	for _, model := range slices.Concat(root.Get("models").Each(), root.Get("seeds").Each(), root.Get("snapshots").Each()) {
+		r.add(&dbtTable{layers: withConfig(model)}, model)
+	}
+	// Columns come first, so that a test that refers to one does not move it.
+	for _, t := range r.tables {
+		t.object.Name = r.objectName(t)
+		r.Objects = append(r.Objects, t.object)
+		r.place(t)
+		for _, column := range t.columns {
+			r.column(t.object, column)
+		}
+	}
+	for _, t := range r.tables {
+		for _, column := range t.columns {
+			r.tests(t.object, column, columnName(column))
+		}
+		for _, layer := range t.layers {
+			r.tests(t.object, layer, "")
+		}
+		r.freshness(t)
+	}
+	for _, t := range r.tables {
+		var l draft.Labels
+		r.annotate(&l, t.object.Name, t.layers, dbtTableKeys)
+		labelTable(t.object, l)
+	}
+	r.groups(root.Get("groups").Each())
+	for _, entry := range except(root, dbtFileKeys...) {
+		r.Notef("the file's %s", entry.Key)
 	}
 	return nil
 }
 
-func (im *importer) readDBT(root *yaml.Node) error {
-	var file struct{ Models, Seeds, Snapshots, Sources []dbtNode }
-	if err := root.Decode(&file); err != nil {
-		return err
+// add keeps a table, unless dbt makes none of it.
+func (r *dbtReader) add(t *dbtTable, n *doc.Node) {
+	t.name, t.columns = n.Word("name"), n.Get("columns").Each()
+	t.object = &draft.Object{Description: r.description(n)}
+	r.takeLatestVersion(t, n)
+	settings := merged(t.layers)
+	switch enabled, said := settings.Get("enabled").Bool(); {
+	case t.name == "":
+		r.Notef("%s:%d: a table with no name", r.Origin, n.Line)
+	case said && !enabled:
+		r.Notef("%s, since it is disabled", t.name)
+		r.unbuilt = append(r.unbuilt, t)
+	case settings.Word("materialized") == "ephemeral":
+		r.Notef("%s, since an ephemeral model has no table", t.name)
+		r.unbuilt = append(r.unbuilt, t)
+	case findTable(r.tables, t.source, t.name) != nil:
+		r.Notef("a second table named %s", t.name)
+	default:
+		if isTemplate(settings.Word("enabled")) {
+			r.Notef("%s: whether it is enabled, which only dbt can render", t.name)
+		}
+		t.object.Closed = settings.Get("contract").Get("enforced").True()
+		r.tables = append(r.tables, t)
 	}
-	var tables, sources []dbtNode
-	for _, source := range append(file.Sources, dbtNode{Tables: slices.Concat(file.Models, file.Seeds, file.Snapshots)}) {
-		if source.Database+source.Schema != "" {
-			im.Notef("the database and schema of the source %s; its tables are looked for in the server's", source.Name)
-		}
-		for _, table := range source.Tables {
-			if slices.ContainsFunc(tables, func(other dbtNode) bool { return other.Name == table.Name }) {
-				im.Notef("a second table named %s", table.Name)
-				continue
-			}
-			tables, sources = append(tables, table), append(sources, source)
-			// Columns come first, so that a test that refers to one does not move it.
-			object := im.object(table.Name)
-			object.Description, object.PhysicalName = dbtText(table.Description), dbtText(cmp.Or(table.Identifier, table.Config.Alias, table.Alias))
-			for _, column := range table.Columns {
-				im.dbtColumn(object, column)
-			}
-		}
-	}
-	for i, table := range tables {
-		object := im.object(table.Name)
-		for _, column := range table.Columns {
-			im.dbtTests(object, column, column.Name)
-		}
-		im.dbtTests(object, table, "")
-		im.dbtFreshness(object, table.Config, table.dbtConfig, sources[i].Config, sources[i].dbtConfig)
-		if table.Versions != nil {
-			im.Notef("%s: its versions", table.Name)
-		}
+}
+
+func findTable(tables []*dbtTable, source, name string) *dbtTable {
+	if i := slices.IndexFunc(tables, func(t *dbtTable) bool { return t.source == source && t.name == name }); i >= 0 {
+		return tables[i]
 	}
 	return nil
 }
 
-// dbtText is empty for text that only dbt can render.
-func dbtText(text string) string {
-	if strings.Contains(text, "{{") {
+// objectName puts the source's name before that of a table that has a namesake.
+func (r *dbtReader) objectName(t *dbtTable) string {
+	name := t.name
+	for t.source != "" && slices.ContainsFunc(r.tables, func(other *dbtTable) bool {
+		return other != t && (strings.EqualFold(other.name, name) || strings.EqualFold(other.object.Name, name))
+	}) {
+		name = words(t.source) + "_" + name
+	}
+	return name
+}
+
+func (r *dbtReader) description(n *doc.Node) string {
+	if isTemplate(n.Word("description")) {
+		r.Notef("the descriptions that only dbt can render")
 		return ""
 	}
-	return strings.TrimSpace(text)
+	return n.Word("description")
 }
 
-func (im *importer) object(name string) *draft.Object {
-	if i := slices.IndexFunc(im.Objects, func(o *draft.Object) bool { return o.Name == name }); i >= 0 {
-		return im.Objects[i]
+// annotate labels an element as dbt does: tags add up, and in meta the most specific layer wins key by key.
+func (r *dbtReader) annotate(l *draft.Labels, path string, layers []*doc.Node, known []string) {
+	var annotations []doc.Entry
+	for _, layer := range layers {
+		if tags, has := layer.Entry("tags"); has {
+			annotations = append(annotations, tags)
+		}
+		if meta := layer.Get("meta"); !meta.Is(doc.Mapping) && !meta.Is(doc.Null) {
+			r.Notef("%s: its meta, which is not a mapping", path)
+		}
 	}
-	im.Objects = append(im.Objects, &draft.Object{Name: name})
-	return im.Objects[len(im.Objects)-1]
+	for _, entry := range merged(under(layers, "meta")).Entries {
+		entry.Key = metaPrefix + entry.Key
+		annotations = append(annotations, entry)
+	}
+	r.label(l, path, append(annotations, except(merged(layers), known...)...))
 }
 
-// dbtProperty follows the dots in the name of a nested column.
-func (im *importer) dbtProperty(object *draft.Object, name string) (p *draft.Property) {
+// groups makes each table's group its team, with the group's owner if the file defines it.
+func (r *dbtReader) groups(defined []*doc.Node) {
+	used := map[string]bool{}
+	for _, t := range r.tables {
+		name := merged(t.layers).Word("group")
+		if isTemplate(name) {
+			r.Notef("%s: its group, which only dbt can render", t.object.Name)
+			continue
+		}
+		r.own(t.object.Name, draft.Team{Name: name})
+		used[name] = true
+		if i := slices.IndexFunc(defined, func(group *doc.Node) bool { return group.Word("name") == name }); i >= 0 {
+			var owners labelReader
+			if !owners.readOwners("owner", defined[i].Get("owner")) || len(except(defined[i], "name", "description", "owner")) > 0 {
+				r.Notef("the group %s: all but its owner's name and email", name)
+			}
+			r.own(t.object.Name, draft.Team{Members: owners.owners})
+		}
+	}
+	for _, group := range defined {
+		if !used[group.Word("name")] {
+			r.Notef("the group %s, since no table here names it", group.Word("name"))
+		}
+	}
+}
+
+func columnName(column *doc.Node) string { return strings.Trim(column.Word("name"), "\"`") }
+
+// columnAt follows the dots in the name of a nested column.
+func (r *dbtReader) columnAt(object *draft.Object, name string) *draft.Property {
 	among := &object.Properties
-	for step := range strings.SplitSeq(name, ".") {
-		if i := slices.IndexFunc(*among, func(p *draft.Property) bool { return strings.EqualFold(p.Name, step) }); i >= 0 {
-			step = (*among)[i].Name
+	find := func(name string) *draft.Property {
+		if i := slices.IndexFunc(*among, func(p *draft.Property) bool { return strings.EqualFold(p.Name, name) }); i >= 0 {
+			return (*among)[i]
 		}
-		if p != nil && p.Type == contracts.TypeArray {
+		return nil
+	}
+	for {
+		if p := find(name); p != nil {
+			return p
+		}
+		step, rest, _ := strings.Cut(name, ".")
+		p := find(step)
+		if step == "" || rest == "" || p != nil && !mayHold(p, contracts.TypeObject) && p.Type != contracts.TypeArray {
+			return r.property(among, name)
+		}
+		if p == nil {
+			p = r.property(among, step)
+		}
+		if p.Type == contracts.TypeArray {
 			p.Items = cmp.Or(p.Items, &draft.Property{Type: contracts.TypeObject})
-			among = &p.Items.Properties
+			p = p.Items
 		}
-		p = im.property(among, step)
-		among = &p.Properties
-	}
-	return p
-}
-
-func (im *importer) dbtColumn(object *draft.Object, column dbtNode) {
-	if column.Name == "" {
-		return
-	}
-	p := im.dbtProperty(object, column.Name)
-	p.Description = dbtText(column.Description)
-	for _, dialect := range []dialects.Dialect{dialects.DuckDB(), dialects.BigQuery(), dialects.Snowflake()} {
-		if parsed, known := dialect.ParseType(column.DataType); known {
-			p.Type = cmp.Or(p.Type, draft.LogicalType(parsed))
-		}
-	}
-	if strings.EqualFold(column.DataType, "number") {
-		p.Type = contracts.TypeNumber // People write it for any number, though Snowflake's has no fraction.
-	}
-	if p.Type == "" && column.DataType != "" {
-		im.Notef("%s.%s: the type %s", object.Name, column.Name, column.DataType)
-	} else if sizedType.MatchString(column.DataType) {
-		im.Notef("%s.%s: the size in its type %s", object.Name, column.Name, column.DataType)
+		among, name = &p.Properties, rest
 	}
 }
 
 var sizedType = regexp.MustCompile(`\(\s*\d`)
 
-func (im *importer) dbtTests(object *draft.Object, node dbtNode, column string) {
-	tests := slices.Concat(node.Tests, node.DataTests)
-	for _, c := range node.Constraints {
-		columns := c.Columns
-		if column != "" {
-			columns = []string{column}
-		}
-		switch {
-		case c.Type == "primary_key":
-			for _, name := range columns {
-				im.dbtProperty(object, name).PrimaryKey = true
-			}
-		case c.Type == "unique" && len(columns) > 1:
-			tests = append(tests, dbtTest{Name: uniqueCombination, Combination: columns})
-		case c.Type == "foreign_key" && len(columns) == 1 && len(c.ToColumns) == 1:
-			tests = append(tests, dbtTest{Name: "relationships", Column: columns[0], To: c.To, Field: c.ToColumns[0]})
-		case c.Type == "not_null" || c.Type == "unique":
-			for _, name := range columns {
-				tests = append(tests, dbtTest{Name: c.Type, Column: name})
-			}
-		default:
-			im.Notef("%s: a %s constraint", strings.TrimSuffix(object.Name+"."+column, "."), c.Type)
+func (r *dbtReader) column(object *draft.Object, column *doc.Node) {
+	name, dataType := columnName(column), column.Word("data_type")
+	if name == "" {
+		r.Notef("%s: the column with no name on line %d", object.Name, column.Line)
+		return
+	}
+	if column.Get("quote").True() || name != column.Word("name") {
+		r.property(&object.Properties, name) // A dot in a quoted name is part of it.
+	}
+	p, path := r.columnAt(object, name), object.Name+"."+name
+	p.Description = cmp.Or(r.description(column), p.Description)
+	r.annotate(&p.Labels, path, withConfig(column), dbtColumnKeys)
+	for _, dialect := range []dialects.Dialect{dialects.DuckDB(), dialects.BigQuery(), dialects.Snowflake()} {
+		if parsed, known := dialect.ParseType(dataType); known {
+			p.Type = cmp.Or(p.Type, draft.LogicalType(parsed))
 		}
 	}
-	for _, test := range tests {
-		test.Column = cmp.Or(test.Column, column)
-		switch place := strings.TrimSuffix(object.Name+"."+test.Column, "."); {
-		case strings.EqualFold(test.Enabled, "false"):
-		case test.Where+test.WarnIf+test.ErrorIf+test.FailCalc != "":
-			im.Notef("%s: the test %s, because it has a filter or a threshold", place, test.Name)
-		case !im.dbtTest(object, test):
-			im.Notef("%s: the test %s", place, test.Name)
-		}
+	if strings.EqualFold(dataType, "number") {
+		p.Type = contracts.TypeNumber // People write it for any number, though Snowflake's has no fraction.
 	}
-}
-
-const uniqueCombination = "dbt_utils.unique_combination_of_columns"
-
-var (
-	dbtTarget = regexp.MustCompile(`^[{\s]*(?:ref|source)\((?:\s*['"][^'"]+['"]\s*,)?\s*['"]([^'"]+)['"]\s*\)[}\s]*$`)
-	dbtName   = regexp.MustCompile(`^[\pL_][\pL\pN_. ]*$`)
-)
-
-// dbtTest reports whether it carried the test over.
-func (im *importer) dbtTest(object *draft.Object, test dbtTest) bool {
-	warns := strings.EqualFold(test.Severity, "warn")
-	if test.Name == uniqueCombination && test.Combination != nil && !slices.ContainsFunc(test.Combination, func(name string) bool { return !dbtName.MatchString(name) }) {
-		for i, name := range test.Combination {
-			test.Combination[i] = im.dbtProperty(object, name).Name
-		}
-		object.Rules = append(object.Rules, draft.Rule{Metric: "duplicateValues", Properties: test.Combination, Warning: warns})
-		return true
+	switch {
+	case p.Properties != nil && p.Type == contracts.TypeArray: // Its members were listed before it.
+		p.Items, p.Properties = &draft.Property{Type: contracts.TypeObject, Properties: p.Properties}, nil
+	case p.Properties != nil && p.Type != contracts.TypeObject:
+		p.Type = ""
 	}
-	if !dbtName.MatchString(test.Column) {
-		return false
-	}
-	test.Values = *cmp.Or(test.Values.Alias, &test.Values)
-	p := im.dbtProperty(object, test.Column)
-	switch target := dbtTarget.FindStringSubmatch(test.To); {
-	case test.Name == "not_null" && warns:
-		p.Rules = append(p.Rules, draft.Rule{Metric: "nullValues", Warning: true})
-	case test.Name == "not_null":
-		p.Required = true
-	case test.Name == "unique" && warns:
-		p.Rules = append(p.Rules, draft.Rule{Metric: "duplicateValues", Warning: true})
-	case test.Name == "unique":
-		p.Unique = true
-	case test.Name == "accepted_values" && test.Values.Kind == yaml.SequenceNode && test.Values.Content != nil:
-		rule := draft.Rule{Metric: "invalidValues", Warning: warns}
-		for _, value := range test.Values.Content {
-			if value = cmp.Or(value.Alias, value); value.Kind != yaml.ScalarNode || strings.Contains(value.Value, "{{") {
-				return false
-			}
-			rule.ValidValues = append(rule.ValidValues, draft.Scalar{Text: value.Value, Bare: value.ShortTag() != "!!str"})
-		}
-		p.Rules = append(p.Rules, rule)
-	case test.Name == "relationships" && target != nil && !warns && p.References == "":
-		if _, plain := draft.Reference(target[1], test.Field); !plain {
-			return false
-		}
-		p.References, _ = draft.Reference(target[1], im.dbtProperty(im.object(target[1]), test.Field).Name)
-	default:
-		return false
-	}
-	return true
-}
-
-type dbtPeriod struct {
-	Count  int
-	Period string
-}
-
-var dbtUnits = map[string]string{"minute": "minutes", "hour": "h", "day": "d"}
-
-// dbtFreshness takes each setting from the first place that has it.
-func (im *importer) dbtFreshness(object *draft.Object, places ...dbtConfig) {
-	var column string
-	var limits struct {
-		WarnAfter  dbtPeriod `yaml:"warn_after"`
-		ErrorAfter dbtPeriod `yaml:"error_after"`
-		Filter     string
-	}
-	for _, place := range slices.Backward(places) {
-		column = cmp.Or(place.LoadedAt, column)
-		if place.Freshness.Kind != 0 && (place.Freshness.ShortTag() == "!!null" || place.Freshness.Decode(&limits) != nil) {
-			limits.WarnAfter, limits.ErrorAfter = dbtPeriod{}, dbtPeriod{}
-		}
-	}
-	if limits.WarnAfter.Count > 0 {
-		im.Notef("%s: warn_after, since a service level has one limit", object.Name)
-	}
-	column, _, _ = strings.Cut(column, "::")
-	switch _, plain := draft.Reference(object.Name, column); {
-	case limits.ErrorAfter.Count == 0:
-	case !plain || dbtUnits[limits.ErrorAfter.Period] == "":
-		im.Notef("%s: its freshness, which needs a column as its loaded_at_field", object.Name)
-	default:
-		object.Freshness = &draft.Freshness{Column: im.dbtProperty(object, column).Name, Value: limits.ErrorAfter.Count, Unit: dbtUnits[limits.ErrorAfter.Period]}
-		if limits.Filter != "" {
-			im.Notef("%s: the filter on its freshness", object.Name)
-		}
+	switch {
+	case p.Type == "" && dataType != "":
+		r.Notef("%s: the type %s", path, dataType)
+	case (p.Type == contracts.TypeArray || p.Type == contracts.TypeObject) && strings.ContainsAny(dataType, "<(["):
+		r.Notef("%s: the types inside %s", path, dataType)
+	case sizedType.MatchString(dataType):
+		r.Notef("%s: the size in its type %s", path, dataType)
 	}
 }

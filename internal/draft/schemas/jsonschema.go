@@ -1,97 +1,82 @@
 package schemas
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"math/big"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"go.yaml.in/yaml/v4"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
 )
 
-// keptPattern stands in for a compiled one, since Go's syntax is not JSON Schema's.
-type keptPattern string
+type jsonReader struct{ *jsonFiles }
 
-func (p keptPattern) String() string        { return string(p) }
-func (keptPattern) MatchString(string) bool { return true }
-
-type jsonReader struct {
-	*importer
-	// nodes has the file's mappings by their JSON pointers. Unlike the compiled
-	// schema, they keep the order of properties and the formats that are unknown.
-	nodes map[string]*yaml.Node
-	base  string
-}
-
-func (im *importer) readJSONSchema(root *yaml.Node) error {
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(im.text))
-	if err != nil && root.Decode(&document) != nil {
-		return err
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) { return keptPattern(pattern), nil })
-	if err := compiler.AddResource(im.path, document); err != nil {
-		return err
-	}
-	schema, err := compiler.Compile(im.path)
+func (im *importer) readJSONSchema(root *doc.Node) error {
+	r := jsonReader{newJSONFiles(im)}
+	schema, err := r.add(im.path, root)
 	if err != nil {
 		return err
 	}
-	r := jsonReader{importer: im, nodes: map[string]*yaml.Node{}, base: schema.Location}
-	r.index(root.Content[0], "")
 	object := &draft.Object{Name: tableName(cmp.Or(schema.Title, im.stem)), Description: schema.Description}
 	var p draft.Property
 	r.fill(&p, schema, object.Name)
-	if p.Items != nil {
-		p = *p.Items
+	if rows := p; rows.Items != nil {
+		p = *rows.Items
+		for _, option := range rows.Options {
+			r.Notef("%s: %s %s", object.Name, option.Name, option.Value.Text)
+		}
+		for _, tag := range rows.Tags {
+			addTag(&p.Labels, tag)
+		}
+		classify(&p.Labels, rows.Classification)
 	}
 	if object.Properties = p.Properties; p.Properties == nil {
-		return errors.New("the schema must describe an object with properties, or an array of them")
+		const need = "the schema must describe an object with properties, or an array of them"
+		if len(r.Notes) > 0 {
+			return fmt.Errorf("%s; left out: %s", need, strings.Join(r.Notes, "; "))
+		}
+		return errors.New(need)
 	}
-	object.Closed = schema.AdditionalProperties == false && schema.PatternProperties == nil
+	labelTable(object, p.Labels)
+	object.Closed = r.closes(schema)
 	im.Objects = append(im.Objects, object)
 	return nil
 }
 
-func (r jsonReader) index(node *yaml.Node, pointer string) {
-	r.nodes[pointer] = node
-	for i, child := range node.Content {
-		if node.Kind == yaml.SequenceNode {
-			r.index(child, pointer+"/"+strconv.Itoa(i))
-		} else if i%2 == 1 {
-			r.index(child, pointer+"/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(node.Content[i-1].Value))
-		}
-	}
+// closes reports whether a schema allows no properties but those that it names itself.
+func (r jsonReader) closes(s *jsonschema.Schema) bool {
+	return s.AdditionalProperties == false && s.PatternProperties == nil && !r.written(s).Has("$ref")
 }
 
-// written is a schema, or one of its keywords, in the file. It is empty if it is not there.
-func (r jsonReader) written(s *jsonschema.Schema, keyword string) *yaml.Node {
-	pointer, _ := url.PathUnescape(strings.TrimPrefix(s.Location, r.base))
-	return cmp.Or(r.nodes[pointer+keyword], &yaml.Node{})
+// onlyRefers holds for a $ref in the drafts that ignore whatever is beside one.
+func (r jsonReader) onlyRefers(s *jsonschema.Schema) bool {
+	return s.DraftVersion < 2019 && r.written(s).Word("$ref") != ""
 }
 
 // parts lists the schemas that all apply to a value, and says whether it may be null.
 func (r jsonReader) parts(s *jsonschema.Schema, path string, seen []*jsonschema.Schema) (all []*jsonschema.Schema, nullable bool) {
-	if s == nil || slices.Contains(seen, s) {
+	if s == nil || slices.ContainsFunc(seen, func(other *jsonschema.Schema) bool { return other.Location == s.Location }) {
 		return seen, false
 	}
+	target, err := r.follow(s)
+	if err != nil {
+		r.Notef("%s: the $ref %s, since %v", path, r.written(s).Word("$ref"), err)
+	}
+	if r.onlyRefers(s) {
+		s = &jsonschema.Schema{Location: s.Location, DraftVersion: s.DraftVersion, Description: s.Description}
+	}
 	all = append(seen, s)
-	nullable = slices.Contains(typesOf(s), "null") || s.Enum != nil && slices.Contains(s.Enum.Values, nil) || r.written(s, "/nullable").Value == "true"
-	inner := append([]*jsonschema.Schema{s.Ref}, s.AllOf...)
-	choices := slices.Concat(s.AnyOf, s.OneOf)
-	values := slices.DeleteFunc(slices.Clone(choices), func(c *jsonschema.Schema) bool { return slices.Equal(typesOf(c), []string{"null"}) })
-	if nullable = nullable || len(values) < len(choices); len(values) == 1 {
+	nullable = slices.Contains(typesOf(s), "null") || s.Enum != nil && slices.Contains(s.Enum.Values, nil) || r.written(s).Get("nullable").True()
+	inner := append([]*jsonschema.Schema{target}, s.AllOf...)
+	values := choicesOf(s)
+	if nullable = nullable || len(values) < len(s.AnyOf)+len(s.OneOf); len(values) == 1 {
 		inner = append(inner, values[0])
 	} else if len(values) > 1 {
 		r.Notef("%s: the choice between schemas in anyOf or oneOf", path)
@@ -103,6 +88,11 @@ func (r jsonReader) parts(s *jsonschema.Schema, path string, seen []*jsonschema.
 		nullable = nullable || partNullable
 	}
 	return all, nullable
+}
+
+// choicesOf is the schemas in anyOf and oneOf, but for that of null.
+func choicesOf(s *jsonschema.Schema) []*jsonschema.Schema {
+	return slices.DeleteFunc(slices.Concat(s.AnyOf, s.OneOf), func(c *jsonschema.Schema) bool { return slices.Equal(typesOf(c), []string{"null"}) })
 }
 
 func typesOf(s *jsonschema.Schema) []string {
@@ -123,12 +113,14 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 	for _, part := range parts {
 		p.Description = cmp.Or(p.Description, part.Description)
 		switch types := slices.DeleteFunc(typesOf(part), func(t string) bool { return t == "null" }); {
+		case slices.Equal(types, []string{"integer"}) && p.Type == contracts.TypeNumber:
+			p.Type = contracts.TypeInteger
 		case len(types) == 1:
 			p.Type = cmp.Or(p.Type, contracts.LogicalType(types[0]))
 		case len(types) > 1:
 			r.Notef("%s: its type, which is one of %s", path, strings.Join(types, ", "))
 		case part.Properties != nil:
-			p.Type = contracts.TypeObject
+			p.Type = cmp.Or(p.Type, contracts.TypeObject)
 		}
 		notNull = notNull || part.Types != nil || part.Enum != nil || part.Const != nil
 	}
@@ -136,24 +128,31 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 	mayBeRequired := map[*draft.Property]bool{}
 	for _, part := range parts {
 		r.constrain(p, part, path)
-		r.within(part.Location, path, func() {
-			r.noteTheRest(part, path, len(r.entered) == 1 && part == s)
-			required = append(required, part.Required...)
-			place := func(name string) *yaml.Node { return r.written(part.Properties[name], "") }
-			for _, name := range slices.SortedFunc(maps.Keys(part.Properties), func(a, b string) int {
-				return cmp.Or(place(a).Line-place(b).Line, place(a).Column-place(b).Column, cmp.Compare(a, b))
-			}) {
-				member := r.property(&p.Properties, name)
-				mayBeRequired[member] = r.fill(member, part.Properties[name], path+"."+name) || mayBeRequired[member]
+		entered := r.within(part.Location, path, func() {
+			r.noteTheRest(p, part, path, len(r.entered) == 1 && part == s)
+			if mayHold(p, contracts.TypeObject) {
+				required = append(required, part.Required...)
+				r.members(p, part, path, mayBeRequired)
+			} else if part.Properties != nil || part.Required != nil {
+				r.Notef("%s: its properties, since it is not an object", path)
+				r.markHolder(p, slices.Collect(maps.Values(part.Properties)))
 			}
-			if items, _ := part.Items.(*jsonschema.Schema); cmp.Or(items, part.Items2020) != nil && part.PrefixItems == nil {
+			if items := itemsOf(part); items != nil && mayHold(p, contracts.TypeArray) && p.Properties == nil {
 				p.Type, p.Items = contracts.TypeArray, cmp.Or(p.Items, &draft.Property{})
-				p.Items.Required = r.fill(p.Items, cmp.Or(items, part.Items2020), path+"[]")
+				p.Items.Required = r.fill(p.Items, items, path+"[]") || p.Items.Required
+			} else if items != nil {
+				r.Notef("%s: its items, since it is not an array", path)
+				r.markHolder(p, []*jsonschema.Schema{items})
 			}
 		})
+		if !entered {
+			r.markHolder(p, []*jsonschema.Schema{part})
+		}
 	}
 	for _, name := range required {
-		if member := r.property(&p.Properties, name); mayBeRequired[member] {
+		if strings.TrimSpace(name) == "" || !mayHold(p, contracts.TypeObject) {
+			r.Notef("%s: that %q is required", path, name)
+		} else if member := r.property(&p.Properties, name); mayBeRequired[member] {
 			member.Required = true
 		} else {
 			r.Notef("%s.%s: that it is required, since it may be null and an absent key counts as null", path, name)
@@ -162,10 +161,36 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 	return notNull && !nullable
 }
 
+// members fills an object's properties in the order of the file.
+func (r jsonReader) members(p *draft.Property, s *jsonschema.Schema, path string, notNull map[*draft.Property]bool) {
+	for _, entry := range r.written(s).Get("properties").Pairs() {
+		switch schema := s.Properties[entry.Key]; {
+		case schema == nil:
+		case strings.TrimSpace(entry.Key) == "":
+			r.Notef("%s: a property with no name", path)
+		default:
+			member := r.property(&p.Properties, entry.Key)
+			notNull[member] = r.fill(member, schema, path+"."+entry.Key) || notNull[member]
+		}
+	}
+}
+
+// itemsOf is the schema of all an array's items, if it has one.
+func itemsOf(s *jsonschema.Schema) *jsonschema.Schema {
+	if s.PrefixItems != nil {
+		return nil
+	}
+	items, _ := s.Items.(*jsonschema.Schema)
+	return cmp.Or(items, s.Items2020)
+}
+
 func (r jsonReader) constrain(p *draft.Property, s *jsonschema.Schema, path string) {
-	format := r.written(s, "/format").Value
-	if s.Format != nil {
-		format = s.Format.Name
+	format := r.written(s).Word("format")
+	if r.onlyRefers(s) {
+		return
+	}
+	if format == "password" {
+		addTag(&p.Labels, "secret")
 	}
 	if momentFormats[format] != "" && p.Type == contracts.TypeString {
 		p.Type, format = momentFormats[format], ""
@@ -230,26 +255,7 @@ func (r jsonReader) allowOnly(p *draft.Property, path string, values ...any) {
 	}
 	if allowed != nil {
 		p.Rules = append(p.Rules, draft.OneOf(allowed))
-	}
-}
-
-// noteTheRest names the keywords that limit a value and have no counterpart.
-func (r jsonReader) noteTheRest(s *jsonschema.Schema, path string, isRoot bool) {
-	_, isTuple := s.Items.([]*jsonschema.Schema)
-	closesRoot := isRoot && s.AdditionalProperties == false && s.PatternProperties == nil
-	present := map[string]bool{
-		"not": s.Not != nil, "if": s.If != nil, "contains": s.Contains != nil, "prefixItems": isTuple || s.PrefixItems != nil,
-		"patternProperties": s.PatternProperties != nil, "propertyNames": s.PropertyNames != nil,
-		"minProperties": s.MinProperties != nil, "maxProperties": s.MaxProperties != nil,
-		"dependencies":          len(s.Dependencies)+len(s.DependentRequired)+len(s.DependentSchemas) > 0,
-		"additionalProperties":  s.AdditionalProperties != nil && s.AdditionalProperties != true && !closesRoot,
-		"unevaluatedProperties": s.UnevaluatedProperties != nil, "unevaluatedItems": s.UnevaluatedItems != nil,
-		"that it must be absent or null": s.Bool != nil && !*s.Bool || slices.Equal(typesOf(s), []string{"null"}),
-		"$dynamicRef":                    s.DynamicRef != nil || s.RecursiveRef != nil,
-	}
-	for _, keyword := range slices.Sorted(maps.Keys(present)) {
-		if present[keyword] {
-			r.Notef("%s: %s", path, keyword)
-		}
+	} else {
+		r.Notef("%s: that it must be absent or null", path)
 	}
 }

@@ -48,7 +48,11 @@ func (im *importer) readProto() error {
 	for i := range messages.Len() {
 		if message := messages.Get(i); !isPart[message.FullName()] {
 			object := &draft.Object{Name: tableName(string(message.Name())), Description: protoComment(message)}
-			im.protoFields(&object.Properties, message, object.Name)
+			var p draft.Property
+			im.label(&p.Labels, object.Name, protoOptions(compiled[0]))
+			im.protoFields(&p, message, object.Name)
+			object.Properties = p.Properties
+			labelTable(object, p.Labels)
 			im.Objects = append(im.Objects, object)
 		}
 	}
@@ -72,25 +76,26 @@ func protoComment(of protoreflect.Descriptor) string {
 	return strings.Join(strings.Fields(place.LeadingComments+" "+place.TrailingComments), " ")
 }
 
-func (im *importer) protoFields(into *[]*draft.Property, message protoreflect.MessageDescriptor, path string) {
-	im.within(string(message.FullName()), path, func() {
+func (im *importer) protoFields(into *draft.Property, message protoreflect.MessageDescriptor, path string) {
+	entered := im.within(string(message.FullName()), path, func() {
+		im.label(&into.Labels, path, protoOptions(message))
 		for i := range message.Fields().Len() {
 			field := message.Fields().Get(i)
-			p, path := im.property(into, string(field.Name())), path+"."+string(field.Name())
+			p, path := im.property(&into.Properties, string(field.Name())), path+"."+string(field.Name())
 			p.Description, p.Required = protoComment(field), field.Cardinality() == protoreflect.Required
 			if oneof := field.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
 				im.Notef("%s: that only one field of %s is set", message.Name(), oneof.Name())
+				im.label(&p.Labels, path, protoOptions(oneof))
 			}
-			field.Options().ProtoReflect().Range(func(option protoreflect.FieldDescriptor, _ protoreflect.Value) bool {
-				if option.IsExtension() {
-					im.Notef("%s: the option %s", path, option.FullName())
-				}
-				return true
-			})
+			im.label(&p.Labels, path, protoOptions(field))
+			if !strings.EqualFold(strings.ReplaceAll(field.JSONName(), "_", ""), strings.ReplaceAll(p.Name, "_", "")) {
+				im.Notef("%s: its json_name %s", path, field.JSONName())
+			}
 			switch {
 			case field.IsMap():
 				p.Type = contracts.TypeObject
 				im.Notef("%s: the types of the map's keys and values", path)
+				markProtoHolder(p, field.Message(), map[protoreflect.FullName]bool{})
 			case field.IsList():
 				p.Type, p.Items = contracts.TypeArray, &draft.Property{}
 				im.protoType(p.Items, field, path+"[]")
@@ -99,6 +104,23 @@ func (im *importer) protoFields(into *[]*draft.Property, message protoreflect.Me
 			}
 		}
 	})
+	if !entered {
+		markProtoHolder(into, message, map[protoreflect.FullName]bool{})
+	}
+}
+
+// markProtoHolder marks a property for what is sensitive in a message that is not written out.
+func markProtoHolder(p *draft.Property, message protoreflect.MessageDescriptor, seen map[protoreflect.FullName]bool) {
+	if message == nil || seen[message.FullName()] {
+		return
+	}
+	seen[message.FullName()] = true
+	hold(&p.Labels, protoOptions(message))
+	for i := range message.Fields().Len() {
+		field := message.Fields().Get(i)
+		hold(&p.Labels, protoOptions(field))
+		markProtoHolder(p, field.Message(), seen)
+	}
 }
 
 func (im *importer) protoType(p *draft.Property, field protoreflect.FieldDescriptor, path string) {
@@ -114,6 +136,7 @@ func (im *importer) protoType(p *draft.Property, field protoreflect.FieldDescrip
 	case protoreflect.Uint32Kind, protoreflect.Uint64Kind, protoreflect.Fixed32Kind, protoreflect.Fixed64Kind:
 		p.Type, p.Options = contracts.TypeInteger, []draft.Option{{Name: "minimum", Value: draft.Number(0)}}
 	case protoreflect.EnumKind:
+		im.label(&p.Labels, path, protoOptions(field.Enum()))
 		var names []draft.Scalar
 		for i := range field.Enum().Values().Len() {
 			names = append(names, draft.Scalar{Text: string(field.Enum().Values().Get(i).Name())})
@@ -129,7 +152,7 @@ func (im *importer) protoType(p *draft.Property, field protoreflect.FieldDescrip
 			im.Notef("%s: its type, since ODCS has none for %s", path, message.FullName())
 		default:
 			p.Type = contracts.TypeObject
-			im.protoFields(&p.Properties, message, path)
+			im.protoFields(p, message, path)
 		}
 	default:
 		p.Type = contracts.TypeInteger

@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
 )
 
@@ -32,16 +33,18 @@ type importer struct {
 	properties int
 	// entered holds the named types on the way to the current one.
 	entered []string
+	owned   []*ownership
 }
 
 // Read drafts a contract from a dbt properties file, a JSON Schema, an Avro schema or a .proto file.
-func Read(path string) (*draft.Contract, error) {
+// The server may be empty.
+func Read(path string, server contracts.Server) (*draft.Contract, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	im := &importer{Contract: &draft.Contract{Origin: filepath.Base(path)}, path: path, stem: stem, text: text}
+	im := &importer{Contract: &draft.Contract{Origin: filepath.Base(path), Server: server}, path: path, stem: stem, text: text}
 	switch err = im.read(); {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -51,6 +54,7 @@ func Read(path string) (*draft.Contract, error) {
 		return nil, fmt.Errorf("%s describes no table, record or message", path)
 	}
 	im.ID = im.Objects[0].Name
+	im.settleOwners()
 	return im.Contract, nil
 }
 
@@ -74,39 +78,57 @@ func (im *importer) read() error {
 	case ".avsc":
 		return im.readAvro()
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal(im.text, &root); err != nil {
+	root, err := im.parse(im.Origin, im.text)
+	if err != nil {
 		return err
 	}
-	var top map[string]yaml.Node
-	if root.Decode(&top) != nil {
-		top = nil
-	}
-	has := func(keys ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return top[key].Kind != 0 })
-	}
 	switch {
-	case has("dataContractSpecification", "apiVersion"):
+	case root.Has("dataContractSpecification", "apiVersion"):
 		return errors.New("this is a contract already; 'assay convert' rewrites one as ODCS")
-	case has("fields"):
+	case root.Has("fields"):
 		return im.readAvro()
-	case has("$schema", "properties", "$ref", "allOf", "items"):
-		return im.readJSONSchema(&root)
-	case has("models", "sources", "seeds", "snapshots"):
-		return im.readDBT(&root)
+	case root.Has("$schema", "properties", "$ref", "allOf", "items"):
+		return im.readJSONSchema(root)
+	case root.Has("models", "sources", "seeds", "snapshots"):
+		return im.readDBT(root)
 	}
 	return errors.New("this is not a dbt schema.yml, a JSON Schema, an Avro schema or a .proto file; to profile data, leave out --from")
 }
 
-// within runs read inside a named type, unless that type is inside itself.
-func (im *importer) within(name, path string, read func()) {
+// parse gives the first document of a YAML or JSON file, or nil if it has none.
+func (im *importer) parse(name string, text []byte) (*doc.Node, error) {
+	file, err := doc.Parse(string(text))
+	if err != nil || len(file.Documents) == 0 {
+		return nil, err
+	}
+	for _, repeat := range file.Repeats {
+		if repeat.Differs {
+			im.Notef("%s:%d: %s, since line %d sets it again", name, repeat.FirstLine, repeat.Key, repeat.Line)
+		}
+	}
+	for _, later := range file.Documents[1:] {
+		im.Notef("%s:%d: a further document", name, later.Line)
+	}
+	return file.Documents[0], nil
+}
+
+// except is a mapping's entries without those of some keys.
+func except(n *doc.Node, keys ...string) []doc.Entry {
+	return slices.DeleteFunc(slices.Clone(n.Pairs()), func(e doc.Entry) bool { return slices.Contains(keys, e.Key) })
+}
+
+// within runs read inside a named type. It reports false instead if that type is inside itself.
+func (im *importer) within(name, path string, read func()) bool {
 	if slices.Contains(im.entered, name) {
 		im.Notef("%s: its members, because its type contains itself", path)
-	} else if im.properties <= maxProperties {
+		return false
+	}
+	if im.properties <= maxProperties {
 		im.entered = append(im.entered, name)
 		read()
 		im.entered = im.entered[:len(im.entered)-1]
 	}
+	return true
 }
 
 // property finds or adds the property of that name.
@@ -119,9 +141,12 @@ func (im *importer) property(among *[]*draft.Property, name string) *draft.Prope
 	return (*among)[len(*among)-1]
 }
 
+// mayHold reports whether ODCS lets a property have the parts of an object, or those of an array.
+func mayHold(p *draft.Property, of contracts.LogicalType) bool { return p.Type == "" || p.Type == of }
+
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	notAWord  = regexp.MustCompile(`[^\pL\pN]+`)
+	notAWord  = regexp.MustCompile(`[^\pL\pM\pN]+`)
 )
 
 // tableName turns OrderLine into order_line.
