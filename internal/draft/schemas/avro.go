@@ -50,9 +50,13 @@ func (im *importer) readAvro() error {
 			}
 			continue
 		}
+		name := tableName(record.Name)
+		if slices.ContainsFunc(im.Objects, func(o *draft.Object) bool { return o.Name == name }) {
+			name = tableName(avroName(record))
+		}
 		var p draft.Property
-		r.fill(&p, record, tableName(record.Name))
-		object := &draft.Object{Name: tableName(record.Name), Description: record.Doc, Properties: p.Properties}
+		r.fill(&p, record, name)
+		object := &draft.Object{Name: name, Description: record.Doc, Properties: p.Properties}
 		labelTable(object, p.Labels)
 		im.Objects = append(im.Objects, object)
 	}

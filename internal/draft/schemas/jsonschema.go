@@ -124,6 +124,12 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 		}
 		notNull = notNull || part.Types != nil || part.Enum != nil || part.Const != nil
 	}
+	// The type is settled before any option, since it decides which are allowed.
+	for _, part := range parts {
+		if moment := momentFormats[r.written(part).Word("format")]; moment != "" && p.Type == contracts.TypeString && !r.onlyRefers(part) {
+			p.Type = moment
+		}
+	}
 	var required []string
 	mayBeRequired := map[*draft.Property]bool{}
 	for _, part := range parts {
@@ -192,8 +198,8 @@ func (r jsonReader) constrain(p *draft.Property, s *jsonschema.Schema, path stri
 	if format == "password" {
 		addTag(&p.Labels, "secret")
 	}
-	if momentFormats[format] != "" && p.Type == contracts.TypeString {
-		p.Type, format = momentFormats[format], ""
+	if momentFormats[format] != "" && momentFormats[format] == p.Type {
+		format = ""
 	}
 	option := func(name string, value draft.Scalar, types ...contracts.LogicalType) {
 		if !slices.Contains(types, p.Type) || slices.ContainsFunc(p.Options, func(o draft.Option) bool { return o.Name == name }) ||
