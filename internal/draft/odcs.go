@@ -9,8 +9,6 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/assay/assay/contracts"
 )
 
 // mapping is a YAML mapping whose keys stay in order, and which leaves out empty values.
@@ -95,11 +93,12 @@ func (c *Contract) ODCS() ([]byte, error) {
 	if c.Server.Type == "" {
 		root.remark("It names no server: add one under servers, or run it with --db FILE or --server CONNECTION.")
 	} else {
-		root.set("servers", one(serverNode(c.Server)))
+		root.set("servers", one(c.serverNode()))
 	}
 	for _, note := range c.Notes {
 		root.remark("Left out: " + note)
 	}
+	root.set("team", newMapping().text("name", c.Team.Name).set("members", list(c.Team.Members, Member.node)).Node)
 	root.set("schema", list(c.Objects, (*Object).node))
 
 	var levels []*yaml.Node
@@ -132,15 +131,26 @@ func (c *Contract) ODCS() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func serverNode(s contracts.Server) mapping {
-	return newMapping().text("server", s.Name).text("type", s.Type).text("account", s.Account).text("database", s.Database).
+func (c *Contract) serverNode() mapping {
+	s := c.Server
+	m := newMapping().text("server", s.Name).text("type", s.Type).text("account", s.Account).text("database", s.Database).
 		text("schema", s.Schema).text("project", s.Project).text("dataset", s.Dataset).text("path", s.Path).
 		text("location", s.Location).text("format", s.Format)
+	if len(c.NullValues) > 0 {
+		m.set("customProperties", custom("nullValues", inline(Texts(c.NullValues))))
+		key := m.Content[len(m.Content)-2]
+		key.HeadComment = comment("These cells stand for a missing value.")
+	}
+	return m
+}
+
+func (m Member) node() *yaml.Node {
+	return newMapping().text("username", m.Username).text("name", m.Name).text("role", m.Role).Node
 }
 
 func (o *Object) node() *yaml.Node {
 	m := newMapping().text("name", o.Name).text("physicalName", o.PhysicalName).text("description", o.Description).
-		set("properties", list(o.Properties, (*Property).node)).set("quality", list(o.Rules, Rule.node))
+		set("tags", inline(Texts(o.Tags))).set("properties", list(o.Properties, (*Property).node)).set("quality", list(o.Rules, Rule.node))
 	if o.Closed {
 		m.set("customProperties", custom("assay", newMapping().set("additionalProperties", Scalar{Text: "false", Bare: true}.node()).Node))
 	}
@@ -151,9 +161,11 @@ func (p *Property) node() *yaml.Node {
 	m := newMapping().remark(strings.Join(p.Evidence, "; ")).text("name", p.Name).text("description", p.Description).
 		text("logicalType", string(p.Type)).text("physicalType", p.PhysicalType).
 		flag("primaryKey", p.PrimaryKey).flag("required", p.Required && !p.PrimaryKey).flag("unique", p.Unique)
+	classification := p.Classification
 	if p.Personal {
-		m.text("classification", "pii")
+		classification = "pii"
 	}
+	m.text("classification", classification).set("tags", inline(Texts(p.Tags)))
 	options := newMapping()
 	for _, option := range p.Options {
 		options.set(option.Name, option.Value.node())
