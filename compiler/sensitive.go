@@ -107,13 +107,12 @@ func propertyAt(object *contracts.Object, path rule.Path) (p *contracts.Property
 }
 
 var (
-	harmlessClass = regexp.MustCompile(`(?i)^(|public|none|unclassified)$`)
-	sensitiveTag  = regexp.MustCompile(`(?i)(^|[^a-z])(pii|phi|pci|gdpr|personal|sensitive|confidential|restricted|secret)($|[^a-z])`)
-	deniedTag     = regexp.MustCompile(`(?i)^(no|non|not)[^a-z]|[^a-z](false|no|none)$`)
+	sensitiveTag = regexp.MustCompile(`(?i)(^|[^a-z])(` + rule.SensitiveWords + `)($|[^a-z])`)
+	deniedTag    = regexp.MustCompile(`(?i)^(no|non|not)[^a-z]|[^a-z](false|no|none)$`)
 )
 
 func isMarked(p *contracts.Property) bool {
-	return p.Personal || !harmlessClass.MatchString(p.Classification) || hasSensitiveTag(p.Tags)
+	return p.Personal || !rule.HarmlessClass.MatchString(p.Classification) || hasSensitiveTag(p.Tags)
 }
 
 // hasSensitiveTag knows tags as catalogs write them: pii:email and PII.Sensitive, but not non-pii.

@@ -20,11 +20,11 @@ func Convert(path string) (odcs []byte, notes []Problem, err error) {
 	if r.translation == nil {
 		return nil, nil, fmt.Errorf("%s: this contract is in ODCS already", path)
 	}
+	root, err := r.translation.Portable(r.contract.ID)
 	notes = r.problems(slices.Concat(r.translation.Notes, r.unread))
 	if at := slices.IndexFunc(notes, func(note Problem) bool { return !note.Warning }); at >= 0 {
 		return nil, nil, notes[at]
 	}
-	root, err := r.translation.Portable()
 	if err == nil {
 		odcs, err = root.YAML()
 	}

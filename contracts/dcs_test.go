@@ -138,13 +138,14 @@ models: {t: {config: {snowflakeTable: T1}, fields: {a: {type: long, pii: true, c
 	settings := contracts.Settings{Schedule: "@daily", NoticePeriod: "P3M"}
 	want := &contracts.Contract{
 		ID: "c", Name: "C", Version: "1.10", Owner: "sales", Status: "active", Support: []string{"email mailto:sales@x.test"}, Settings: settings,
+		Details: []contracts.Detail{{Key: "servers.prod.topic", Value: "y"}},
 		Servers: []contracts.Server{{Name: "prod", Type: "snowflake", Account: "x", Database: "d", Schema: "s"}},
 		Objects: []*contracts.Object{{Element: contracts.Element{Name: "t", PhysicalName: "T1"}, Settings: settings, Properties: []*contracts.Property{
 			{Element: contracts.Element{Name: "a"}, LogicalType: contracts.TypeInteger, SourceType: "long", PhysicalType: "NUMBER(9)", Personal: true},
 		}}},
 	}
 	for _, got := range []*contracts.Contract{parse(t, text), parse(t, string(odcs))} {
-		if d := cmp.Diff(want, got, cmpopts.IgnoreTypes(contracts.Position{}),
+		if d := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(contracts.Position{}),
 			cmpopts.IgnoreFields(contracts.Contract{}, "Path", "Text", "Hash", "Terms", "Problems")); d != "" {
 			t.Error(d)
 		}

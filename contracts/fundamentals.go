@@ -48,7 +48,7 @@ func (r *reader) readFundamentals() {
 	c.Description = cmp.Or(root.Get("description").Word("purpose"), root.Word("description"))
 	c.Owner = owner(root.Get("team"))
 	c.Tags, _ = root.Get("tags").Texts()
-	c.Settings = r.readSettings(root, Settings{})
+	c.Settings, c.Details = r.readSettings(root, Settings{}), contractDetails(root)
 	for _, channel := range root.Get("support").Each() {
 		if where := strings.TrimSpace(channel.Word("channel") + " " + channel.Word("url")); where != "" {
 			c.Support = append(c.Support, where)
@@ -80,9 +80,11 @@ func owner(team *doc.Node) string {
 	return first
 }
 
+func serverName(n *doc.Node) string { return cmp.Or(n.Word("server"), n.Word("id"), n.Word("type")) }
+
 func (r *reader) readServer(n *doc.Node) Server {
 	server := Server{
-		Pos: r.position(n.Place), Name: cmp.Or(n.Word("server"), n.Word("id"), n.Word("type")), Type: strings.ToLower(n.Word("type")),
+		Pos: r.position(n.Place), Name: serverName(n), Type: strings.ToLower(n.Word("type")),
 		Database: n.Word("database"), Schema: n.Word("schema"),
 		Account: n.Word("account"), Warehouse: n.Word("warehouse"), Host: n.Word("host"),
 		Project: n.Word("project"), Dataset: n.Word("dataset"),

@@ -120,6 +120,7 @@ func (r *reader) addServiceLevel(n *doc.Node, name, element string) *draft {
 	}
 	d := r.add(measuredOn, n.Place, cmp.Or(name, "slaProperties"), c.Rule)
 	d.ID, d.Description, d.Schedule = n.Word("id"), n.Word("description"), n.Word("schedule")
+	d.Details = termDetails(n)
 	// The id follows what was written, so it stays when the contract gains a column.
 	d.under, d.identity, d.Where, d.Expect = s, c.Identity, c.Where, c.Expect
 	if _, unmeasurable := d.Rule.(rule.Unmeasurable); unmeasurable {

@@ -32,6 +32,8 @@ type Contract struct {
 	Support            []string // Where to ask for help: a channel, with its address if it has one.
 	Tags               []string
 	Settings           Settings
+	// Details has those of the servers too, as servers.NAME.KEY.
+	Details []Detail
 
 	Servers []Server
 	Objects []*Object
@@ -42,6 +44,10 @@ type Contract struct {
 	// Problems holds what is wrong or doubtful in a contract that could still be read.
 	Problems []Problem
 }
+
+// Detail is a key that bears on no check, such as a price or a custom property.
+// Value is equal for equal content, and is fit to show only if that is a single value.
+type Detail struct{ Key, Value string }
 
 // Server is a place where the data lives. Which fields apply depends on Type.
 type Server struct {
@@ -85,6 +91,7 @@ type Element struct {
 	Description  string
 	Tags         []string
 	Deprecated   bool
+	Details      []Detail
 }
 
 // Object is a table, a view or a set of files.
@@ -152,6 +159,7 @@ type Term struct {
 	Description, Dimension string
 	Severity, Schedule     string
 	Tags                   []string
+	Details                []Detail
 
 	// Rule, Expect and Where are what the compiler measures. Their types are
 	// internal, and what is inside them may change.

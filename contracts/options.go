@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/contracts/internal/dcs"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/rule"
 )
@@ -118,20 +119,15 @@ func (r *reader) addMembers(s scope, entry doc.Entry) {
 	}
 }
 
-var (
-	digitSettings = []string{"precision", "scale"}
-	// liftedKeys may stand among a property's settings, where ODCS refuses them in their usual place.
-	liftedKeys = []string{"logicalType", "logicalTypeOptions", "relationships", "enum", "required", "unique", "primaryKey",
-		"properties", "items", "map", "classification", "tags"}
-)
+var digitSettings = []string{"precision", "scale"}
 
 // addDigits reads a property's precision and scale, for which ODCS has no keys.
 func (r *reader) addDigits(s scope, n *doc.Node) {
-	r.checkSettings(n, slices.Concat(digitSettings, liftedKeys))
+	r.checkSettings(n, slices.Concat(digitSettings, dcs.LiftedKeys))
 	settings := &doc.Node{Kind: doc.Mapping, Entries: ownSettings(n)}
 	for _, entry := range settings.Entries {
 		switch {
-		case slices.Contains(liftedKeys, entry.Key) && n.Has(entry.Key):
+		case slices.Contains(dcs.LiftedKeys, entry.Key) && n.Has(entry.Key):
 		case !slices.Contains(digitSettings, entry.Key):
 			r.add(s, entry.Place, entry.Key, check.Unmeasurable("a property has no assay setting %q%s", entry.Key, doc.Hint(entry.Key, digitSettings)))
 		case !entry.Value.Is(doc.Scalar):

@@ -14,6 +14,7 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 	for _, n := range list.Each() {
 		r.liftRuleSettings(n)
 		checks, followed := r.readRule(n)
+		details := termDetails(n)
 		for _, c := range checks {
 			heedExtras(&c, n.Pairs(), append(followed, "type", "unit")...)
 			if id := n.Word("id"); id != "" && len(checks) == 1 {
@@ -31,6 +32,7 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 			d.Description = cmp.Or(c.Description, n.Word("description"), n.Word("name"))
 			d.Dimension, d.Severity, d.Schedule = n.Word("dimension"), cmp.Or(n.Word("severity"), c.Severity), n.Word("schedule")
 			d.Tags, _ = n.Get("tags").Texts()
+			d.Details = details
 		}
 	}
 }

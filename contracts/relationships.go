@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -28,7 +29,7 @@ func (r *reader) readRelationships(s scope, list *doc.Node) {
 			heedExtras(&c, n.Pairs(), "type", "from", "to")
 			d := r.add(s, n.Place, "foreignKey", c.Rule)
 			d.ID, d.identity, d.Where, d.Wording = n.Word("id"), c.Identity, c.Where, c.Wording
-			d.Description = customProperty(n, "description").String()
+			d.Description, d.Details = cmp.Or(n.Get("description"), customProperty(n, "description")).String(), termDetails(n)
 		}
 	}
 }

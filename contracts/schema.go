@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/contracts/internal/dcs"
+	"github.com/assay/assay/contracts/internal/shape"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/rule"
 )
@@ -14,6 +15,7 @@ import (
 func (r *reader) readObjects() {
 	for _, n := range r.named(scope{}, r.root, "schema") {
 		object := &Object{Element: r.readElement(n), Settings: r.readSettings(n, r.contract.Settings)}
+		object.Details = r.elementDetails(n, objectKeys)
 		s := scope{object: object}
 		r.declare(scope{}, s, n)
 		r.contract.Objects = append(r.contract.Objects, object)
@@ -82,8 +84,9 @@ func (r *reader) readProperties(parent scope, n *doc.Node) []*Property {
 }
 
 func (r *reader) readProperty(parent scope, n *doc.Node, e Element) *Property {
-	liftSettings(n, func(key string) bool { return slices.Contains(liftedKeys, key) })
+	liftSettings(n, func(key string) bool { return slices.Contains(dcs.LiftedKeys, key) })
 	e.Tags, _ = n.Get("tags").Texts()
+	e.Details = r.propertyDetails(n)
 	options, semantic := n.Get("logicalTypeOptions"), n.Word("semanticType")
 	p := &Property{
 		Element: e, Parent: parent.property,
@@ -106,13 +109,11 @@ func (r *reader) readProperty(parent scope, n *doc.Node, e Element) *Property {
 	return p
 }
 
-var odcsTypes = []string{"string", "integer", "number", "boolean", "date", "timestamp", "time", "object", "array", "map", "vector"}
-
 func (r *reader) logicalType(n *doc.Node) LogicalType {
 	switch written := strings.ToLower(n.Word("logicalType")); {
 	case written == "date" && r.minor == 0:
 		return TypeTemporal
-	case slices.Contains(odcsTypes, written):
+	case slices.Contains(shape.LogicalTypes, written):
 		return LogicalType(written)
 	case written == "" && strings.EqualFold(n.Word("physicalType"), "bytes"):
 		return TypeBytes // ODCS has no logical type for it.

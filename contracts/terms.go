@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/contracts/internal/shape"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/rule"
 )
@@ -106,7 +107,7 @@ func (r *reader) addType(s scope, n *doc.Node) {
 	switch {
 	case !logical.Value.Is(doc.Null) && p.LogicalType == "":
 		written := logical.Value.String()
-		r.add(s, logical.Place, "type", check.Broken("the type %q is unknown%s", written, doc.Hint(written, odcsTypes)))
+		r.add(s, logical.Place, "type", check.Broken("the type %q is unknown%s", written, doc.Hint(written, shape.LogicalTypes)))
 	case physical.Value.Is(doc.List) || physical.Value.Is(doc.Mapping):
 		r.add(s, physical.Place, "type", check.Broken("physicalType must be text"))
 	case p.LogicalType != "" || p.PhysicalType != "" || p.Zoned != nil:

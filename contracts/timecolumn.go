@@ -58,9 +58,5 @@ func (r *reader) timeColumn(within scope) (s scope, why string, err error) {
 	if len(candidates) > most {
 		names = append(names, fmt.Sprintf("%d more", len(candidates)-most))
 	}
-	key := "element"
-	if r.translation != nil {
-		key = "timestampField"
-	}
-	return s, "", fmt.Errorf("names no property to measure it on; set its %s to one of %s", key, strings.Join(names, ", "))
+	return s, "", fmt.Errorf("names no property to measure it on, and several could serve; name one of %s", strings.Join(names, ", "))
 }

@@ -121,7 +121,7 @@ slaProperties: [{property: latency, value: 2, unit: h, element: t.at}]`)
 		t.Fatal(err)
 	}
 	sql := plan.Statements[0].SQL
-	if all, exact := strings.Count(sql, "REGEXP_LIKE("), strings.Count(sql, "REGEXP_LIKE(COLLATE("); all == 0 || exact != all {
+	if all, exact := strings.Count(sql, `_t."AT"`), strings.Count(sql, `COLLATE(_t."AT", '')`); all == 0 || !strings.Contains(sql, "REGEXP_LIKE(") || exact != all {
 		t.Errorf("got %s", sql)
 	}
 }

@@ -266,7 +266,7 @@ func (p *promise) datesAsNumbers() {
 }
 
 var momentLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, time.DateOnly,
-	"15:04:05Z07:00", "15:04Z07:00", time.TimeOnly, "15:04", "3:04PM", "3:04 PM", "3PM", "3 PM"}
+	"20060102T150405Z0700", "20060102T150405", "15:04:05Z07:00", "15:04Z07:00", time.TimeOnly, "15:04", "3:04PM", "3:04 PM", "3PM", "3 PM"}
 
 // moment is a date or a time as a number of seconds. Other text stays as it is.
 func moment(text string) string {

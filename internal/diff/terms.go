@@ -174,6 +174,7 @@ func (c *comparison) compareRemarks(pairs [][2]promise) {
 		about := Change{Subject: after.CheckID, Pos: after.Pos}
 		if before.Kind == after.Kind {
 			c.compareDescription(about, before.Description, after.Description)
+			c.compareDetails(about, before.Details, after.Details)
 		}
 		c.compareText(about, Review, "schedule", before.Schedule, after.Schedule)
 	}

@@ -64,25 +64,6 @@ func Translate(file File, open Opener, report *shape.Report) (*Translation, erro
 	return t, nil
 }
 
-// Portable is Root in the oldest version of ODCS that can hold it, and in the
-// forms that the standard allows.
-func (t *Translation) Portable() (*doc.Node, error) {
-	for _, custom := range t.listed {
-		text, err := custom.Get("implementation").YAML()
-		if err != nil {
-			return nil, err
-		}
-		custom.Set("implementation", doc.Text(custom.Place, string(text)))
-	}
-	var older, newer shape.Report
-	shape.ODCS(&older, t.Root, 1)
-	shape.ODCS(&newer, t.Root, 2)
-	if len(older.Remarks) <= len(newer.Remarks) {
-		t.Root.Set("apiVersion", doc.Text(t.Root.Place, "v3.1.0"))
-	}
-	return t.Root, nil
-}
-
 // like starts the translation of a mapping, which takes over its stray keys.
 func (t *Translation) like(source *doc.Node) *doc.Node {
 	out := doc.NewMapping(source.Place)
@@ -241,12 +222,13 @@ func (t *Translation) server(server doc.Entry, kind string) *doc.Node {
 	for _, entry := range server.Value.Pairs() {
 		switch {
 		case entry.Key == "type":
-		case entry.Key == "roles":
+		case entry.Key == "roles" && !slices.ContainsFunc(entry.Value.Each(), func(role *doc.Node) bool { return role.Word("name") == "" }):
 			for _, role := range entry.Value.Each() {
 				out.Append("roles", doc.NewMapping(role.Place).Set("role", asText(role.Get("name"))).Set("description", role.Get("description")))
 			}
 		case entry.Key == "port" && slices.Contains(keys, entry.Key):
-			out.Put(entry.Key, entry)
+			_, isNumber := entry.Value.Number()
+			out.Set(entry.Key, requoted(entry.Value, !isNumber))
 		case slices.Contains(keys, entry.Key) || entry.Key == "description" || entry.Key == "environment":
 			out.Set(entry.Key, asText(entry.Value))
 		default:

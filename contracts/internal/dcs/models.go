@@ -206,7 +206,12 @@ func enum(out *doc.Node, entry doc.Entry) {
 		return
 	}
 	// An empty list, which tools write for every field, sets no limit.
+	seen := map[string]bool{}
 	for _, value := range entry.Value.Items {
+		if seen[value.Text] && value.Is(doc.Scalar) {
+			continue
+		}
+		seen[value.Text] = value.Is(doc.Scalar)
 		if out.Word("logicalType") == "string" {
 			value = cmp.Or(asText(value), value)
 		}

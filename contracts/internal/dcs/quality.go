@@ -26,6 +26,7 @@ var ruleKeys = strings.Fields(`type id name description unit severity dimension 
 
 func (t *Translation) rule(n *doc.Node) *doc.Node {
 	if !n.Is(doc.Mapping) {
+		t.Notes = append(t.Notes, doc.Remark{Place: n.Place, Message: "a quality rule must be a mapping"})
 		return n
 	}
 	out := doc.NewMapping(n.Place)

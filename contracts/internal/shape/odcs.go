@@ -3,6 +3,7 @@ package shape
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,17 @@ const LatestODCS = 2
 func ODCS(report *Report, root *doc.Node, minor int) {
 	newValidator(report, odcs, minor).value("a contract", root, "Contract")
 }
+
+// Refusals counts what the JSON Schema of ODCS 3.minor would refuse in one of its mappings, such as a Rule.
+func Refusals(n *doc.Node, mapping string, minor int) int {
+	var report Report
+	// A copy, since validating respells keys.
+	newValidator(&report, odcs, minor).value(mapping, n.Moved(func(at doc.Place) doc.Place { return at }), mapping)
+	return report.refusals
+}
+
+// LogicalTypes are those of the latest version.
+var LogicalTypes = []string{"string", "integer", "number", "boolean", "date", "timestamp", "time", "object", "array", "map", "vector"}
 
 const (
 	custom      = ` customProperties:[]Custom `
@@ -95,9 +107,9 @@ func refineMember(v *validator, _ *doc.Node) []key { return requiredIf(v.minor >
 func requiredIf(required bool, name string) []key { return []key{{name: name, required: required}} }
 
 const (
-	hosted    = ` host! port!:scalar `
+	hosted    = ` host! port!:port `
 	files     = ` format delimiter encoding@2 `
-	anyServer = files + `account catalog database dataset endpointUrl host location path port:scalar project
+	anyServer = files + `account catalog database dataset endpointUrl host location path port:port project
 		region regionName schema serviceName stagingDir warehouse stream`
 )
 
@@ -122,14 +134,14 @@ var servers = byName(map[string]string{
 	"redshift":           `host database! schema! region account`,
 	"s3":                 files + `location! endpointUrl`,
 	"sftp":               files + `location!`,
-	"snowflake":          `host port:scalar account! database! schema! warehouse`,
-	"sqlserver":          `host! port:scalar database! schema!`,
+	"snowflake":          `host port:port account! database! schema! warehouse`,
+	"sqlserver":          `host! port:port database! schema!`,
 	"trino":              hosted + `catalog! schema!`,
 	"custom " + types3_2: anyServer,
 
 	"clickhouse mysql synapse":             hosted + `database!`,
 	"cloudsql postgres postgresql vertica": hosted + `database! schema!`,
-	"hive impala informix zen":             `host! port:scalar database!`,
+	"hive impala informix zen":             `host! port:port database!`,
 })
 
 const (
@@ -265,6 +277,14 @@ func (v *validator) options(n *doc.Node, logical string) {
 			v.Forbid(entry.Place, "%s is not an option of logicalType %s", entry.Key, logical)
 			own = append(own, key{name: entry.Key, kind: "any"})
 		}
+		if logical == "" {
+			v.refusals++ // The schema tries every type's options on a property that has no type.
+		}
+		if entry.Key == "required" && entry.Value.Is(doc.List) && len(entry.Value.Items) == 0 {
+			v.Forbid(entry.Place, "required needs at least one name")
+		} else if entry.Key == "required" {
+			v.distinct(entry.Key, entry.Value)
+		}
 		if entry.Key == "exclusiveMinimum" || entry.Key == "exclusiveMaximum" {
 			v.exclusiveBound(entry, logical)
 		}
@@ -288,6 +308,8 @@ func (v *validator) exclusiveBound(entry doc.Entry, logical string) {
 	}
 }
 
+var portableReference = regexp.MustCompile(`^[A-Za-z_]\w*\.[A-Za-z_]\w*$|^([\w./:-]+\.yaml#)?/?\w+/[\w-]+(/\w+/[\w-]+)*$`)
+
 func refineRelationship(v *validator, n *doc.Node) []key {
 	from, to := n.Get("from"), n.Get("to")
 	if from != nil && to != nil && (from.Kind != to.Kind || len(from.Items) != len(to.Items)) {
@@ -299,6 +321,8 @@ func refineRelationship(v *validator, n *doc.Node) []key {
 	for _, reference := range slices.Concat(from.Each(), to.Each()) {
 		if reference.Is(doc.Scalar) && !strings.ContainsAny(reference.Text, "./") {
 			v.Forbid(reference.Place, "write a reference as object.property or schema/<id>/properties/<id>")
+		} else if !portableReference.MatchString(reference.Text) {
+			v.refusals++ // The standard's text allows more than its schema does.
 		}
 	}
 	return nil
@@ -358,5 +382,6 @@ func (v *validator) operators(n *doc.Node, needed bool) {
 	}
 	if len(written) > 1 && v.minor != dcsVersion {
 		v.warnOfSchema(n.Place, "all of %s must hold; the standard's JSON Schema allows one operator on a rule", strings.Join(written, ", "))
+		v.refusals += len(written) - 2
 	}
 }

@@ -47,7 +47,16 @@ func timely(layout string) func(*doc.Node) bool {
 }
 
 func (v *validator) scalar(name string, n *doc.Node, kind string) {
+	if kind == "port" {
+		if kind = "int"; n.Is(doc.Scalar) && (n.Quoted || !looksTyped(n)) {
+			v.since(n.Place, "a port as text", 2)
+			return
+		}
+	}
 	if vars.Has(n.String()) && kind != "bool" {
+		if scalarTypes[kind].bare {
+			v.refusals++
+		}
 		return
 	}
 	t, typed := scalarTypes[kind]

@@ -17,8 +17,8 @@ type Report struct {
 	// Strays holds, for each mapping, the keys that seem to promise something
 	// about the data and that no reader will take up.
 	Strays map[*doc.Node][]Stray
-	// Refusals counts the remarks that the standard's JSON Schema would make too.
-	Refusals int
+	// refusals counts what the standard's JSON Schema would refuse.
+	refusals int
 }
 
 // Stray is a key that must yield a result although it cannot be measured.
@@ -42,13 +42,13 @@ func (r *Report) AddStray(mapping *doc.Node, strays ...Stray) {
 
 // Forbid records something that the standard forbids.
 func (r *Report) Forbid(at doc.Place, format string, args ...any) {
-	r.Refusals++
+	r.refusals++
 	r.Remarks = append(r.Remarks, doc.Remark{Place: at, Message: fmt.Sprintf(format, args...)})
 }
 
 // warnOfSchema records something that the standard's text allows and its JSON Schema refuses.
 func (r *Report) warnOfSchema(at doc.Place, format string, args ...any) {
-	r.Refusals++
+	r.refusals++
 	r.Warn(at, format, args...)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/rule"
 )
 
 // No format fixes the keys that say how sensitive data is, so they are known by
@@ -19,12 +20,11 @@ var (
 	kindKey = regexp.MustCompile(`(^|_)(category|categories|class|classifications|compliance|kind|level|type)$`)
 
 	// A tag that is one of the maskedWords has values masked. The guardWords mean the same, but do not.
-	maskedWords = regexp.MustCompile(`(?:^|_)(pii|phi|pci|gdpr|personal|sensitive|confidential|restricted|secret)(?:$|_)`)
+	maskedWords = regexp.MustCompile(`(?:^|_)(` + rule.SensitiveWords + `)(?:$|_)`)
 	guardWords  = regexp.MustCompile(`(^|_)(mask(ed|ing)?|redact(ed)?|encrypt(ed)?|private|hipaa|ccpa|policy_tags?)($|_)`)
 	denial      = regexp.MustCompile(`^((x|meta|is|has|contains)_)*(no|non|not)_|_(false|no|none)$|case_sensitive`)
 
-	saysNo        = regexp.MustCompile(`(?i)^(|false|no|n|off|none|0)$`)
-	harmlessClass = regexp.MustCompile(`(?i)^(|public|none|unclassified)$`)
+	saysNo = regexp.MustCompile(`(?i)^(|false|no|n|off|none|0)$`)
 )
 
 // metaPrefix shows in a note where a key of dbt's was written. It is no part of a tag.
@@ -71,7 +71,7 @@ func hold(l *draft.Labels, annotations []doc.Entry) {
 	for _, tag := range part.Tags {
 		addTag(l, maskingTag(tag))
 	}
-	if !harmlessClass.MatchString(part.Classification) {
+	if !rule.HarmlessClass.MatchString(part.Classification) {
 		classify(l, part.Classification)
 	}
 }
@@ -99,7 +99,7 @@ func addTag(l *draft.Labels, tag string) {
 
 // classify keeps a second classification as a tag, and never lets a harmless one prevail.
 func classify(l *draft.Labels, class string) {
-	if harmlessClass.MatchString(l.Classification) {
+	if rule.HarmlessClass.MatchString(l.Classification) {
 		l.Classification, class = class, l.Classification
 	}
 	if class != "" && !strings.EqualFold(class, l.Classification) {

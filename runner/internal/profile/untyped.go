@@ -40,7 +40,7 @@ var guesses = []guess{
 	{contracts.TypeNumber, "", looks(`^ *-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})? *$`)},
 	{contracts.TypeBoolean, "", looks(`^(true|false|True|False|TRUE|FALSE)$`)},
 	{contracts.TypeDate, "", converts(sql.TextAsDate, `^[0-9-]{10}$`)},
-	{contracts.TypeTimestamp, "", converts(sql.TextAsInstant, `^[0-9]{4}-`)},
+	{contracts.TypeTimestamp, "", converts(sql.TextAsInstant, `^([0-9]{4}-|[0-9]{8}T)`)},
 	{contracts.TypeTime, "", converts(sql.TextAsTime, `^[0-9]{2}:[0-9]{2}:`)},
 	{contracts.TypeNumber, "#.##0,00", looks(`^-?(0|[1-9][0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?$`)},
 	{contracts.TypeNumber, "#,##0.00", looks(`^-?(0|[1-9][0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]+)?$`)},
@@ -92,6 +92,10 @@ func (p *Profiler) typeText(property *draft.Property, text sql.Expr, from []sql.
 			return slices.Contains([]contracts.LogicalType{contracts.TypeInteger, contracts.TypeNumber, contracts.TypeBoolean}, g.logical)
 		})
 	}
+	isMarker := sql.In{Of: text}
+	for _, marker := range rule.NullMarkers {
+		isMarker.List = append(isMarker.List, sql.String(marker))
+	}
 	for _, limit := range []int{sampleRows / 20, 0} {
 		var counts tally
 		var filled int64
@@ -100,7 +104,7 @@ func (p *Profiler) typeText(property *draft.Property, text sql.Expr, from []sql.
 		for i, g := range open {
 			counts.add(&read[i], sql.CountWhere(g.reads(p, cell)))
 		}
-		cells := &sql.Select{Outputs: []sql.Output{{Expr: text, Alias: cell.Name}}, From: from, Where: sql.NotNull(text), Limit: limit}
+		cells := &sql.Select{Outputs: []sql.Output{{Expr: text, Alias: cell.Name}}, From: from, Where: sql.Not(isMarker), Limit: limit}
 		if err := p.take(counts, []sql.From{{Select: cells, Alias: cell.From}}); err != nil || filled == 0 {
 			return err
 		}
@@ -117,14 +121,27 @@ func (p *Profiler) typeText(property *draft.Property, text sql.Expr, from []sql.
 	property.Type = contracts.TypeString
 	switch {
 	case len(open) == 0, codeName.MatchString(words(property.Name)):
+		return nil
 	case len(open) > 1 && open[0].format != "":
 		p.Draft.Notef("%s: its type, because both %s and %s fit; give it one as its format", place, open[0].format, open[1].format)
+		return nil
 	case open[0].logical == contracts.TypeDate && open[0].format != "":
 		property.Type, property.Options = open[0].logical, []draft.Option{{Name: "format", Value: draft.Scalar{Text: open[0].format}}}
 	default:
 		property.Type, property.CellFormat = roomy(open[0].logical, property.Name), open[0].format
 	}
-	return nil
+	return p.proposeNullValues(isMarker, from)
+}
+
+// proposeNullValues takes the markers in a column whose other cells all have a type.
+func (p *Profiler) proposeNullValues(isMarker sql.In, from []sql.From) error {
+	found, err := p.Ask(&sql.Select{Distinct: true, Outputs: []sql.Output{{Expr: isMarker.Of}}, From: from, Where: isMarker, Sorted: true})
+	for _, row := range found {
+		if marker := *row[0].Text; !slices.Contains(p.Draft.NullValues, marker) {
+			p.Draft.NullValues = append(p.Draft.NullValues, marker)
+		}
+	}
+	return err
 }
 
 const (

@@ -1,0 +1,162 @@
+package dcs
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/contracts/internal/shape"
+	"github.com/assay/assay/internal/doc"
+)
+
+// Portable is Root in the oldest version of ODCS that can hold it, and in the forms
+// that the standard's JSON Schema allows. id is for a contract that states none.
+func (t *Translation) Portable(id string) (*doc.Node, error) {
+	for _, custom := range t.listed {
+		text, err := custom.Get("implementation").YAML()
+		if err != nil {
+			return nil, err
+		}
+		custom.Set("implementation", doc.Text(custom.Place, string(text)))
+	}
+	t.Root.Set("id", doc.Text(t.Root.Place, id)).Set("version", doc.Text(t.Root.Place, t.Root.Get("version").String()))
+	t.conform(t.Root, "Contract")
+	if shape.Refusals(t.Root, "Contract", 1) <= shape.Refusals(t.Root, "Contract", 2) {
+		t.Root.Set("apiVersion", doc.Text(t.Root.Place, "v3.1.0"))
+	}
+	return t.Root, nil
+}
+
+// parts gives, for each key that holds mappings with custom properties of their own, what those are.
+var parts = map[string]string{
+	"servers": "Server", "schema": "Object", "slaProperties": "Level", "support": "Channel", "roles": "Role",
+	"properties": "Property", "items": "Part", "key": "Part", "value": "Part", "quality": "Rule",
+}
+
+// conform moves what ODCS refuses in a mapping, and in all below it, to custom properties.
+func (t *Translation) conform(n *doc.Node, kind string) {
+	if !n.Is(doc.Mapping) {
+		return
+	}
+	refusals := func() int { return shape.Refusals(withoutParts(n, kind), kind, shape.LatestODCS) }
+	for _, entry := range slices.Concat(n.Entries, n.Get("map").Pairs()) {
+		if part := parts[entry.Key]; part != "" && holdsParts(kind) {
+			for _, item := range entry.Value.Each() {
+				t.conform(item, part)
+			}
+		}
+		if flag, isFlag := entry.Value.Bool(); isFlag && slices.Contains([]string{"required", "unique", "primaryKey", "deprecated"}, entry.Key) {
+			n.Set(entry.Key, doc.Bare(entry.Place, strconv.FormatBool(flag)))
+		}
+	}
+	if refusals() == 0 {
+		return
+	}
+	if written, has := n.Entry("logicalType"); has && !slices.Contains(shape.LogicalTypes, written.Value.String()) {
+		n.Entries = without(n.Entries, written.Key)
+		t.keep(n, kind, written)
+	}
+	if options := n.Get("logicalTypeOptions"); options != nil {
+		if moved := mend(options, refusals); len(moved) > 0 {
+			t.keep(n, kind, doc.Entry{Place: moved[0].Place, Key: "logicalTypeOptions", Value: &doc.Node{Kind: doc.Mapping, Entries: moved}})
+		}
+		if len(options.Entries) == 0 {
+			n.Entries = without(n.Entries, "logicalTypeOptions")
+		}
+	}
+	moved := mend(n, refusals)
+	switch {
+	case kind == "Server" && refusals() > 0:
+		t.note(n.Place, "the server %s lacks a key that ODCS requires of its type, so it is written as type custom", n.Word("server"))
+		custom(n, TypeProperty, n.Get("type"))
+		n.Set("type", doc.Text(n.Place, "custom"))
+		moved = append(moved, mend(n, refusals)...)
+	case kind == "Rule" && refusals() > 0:
+		// What is left is a rule in words to other tools.
+		moved = append(moved, slices.DeleteFunc(slices.Clone(n.Entries), check.IsRemark)...)
+		n.Entries = slices.DeleteFunc(n.Entries, func(e doc.Entry) bool { return !check.IsRemark(e) })
+	}
+	for _, entry := range moved {
+		t.keep(n, kind, entry)
+	}
+}
+
+func holdsParts(kind string) bool { return kind != "Rule" && kind != "Level" }
+
+// withoutParts empties the parts of a mapping, so that a fault in one does not cost all of them their place.
+func withoutParts(n *doc.Node, kind string) *doc.Node {
+	out := &doc.Node{Kind: n.Kind, Entries: slices.Clone(n.Entries)}
+	for i, entry := range out.Entries {
+		if entry.Key == "map" && holdsParts(kind) {
+			out.Entries[i].Value = withoutParts(entry.Value, kind)
+		} else if parts[entry.Key] != "" && holdsParts(kind) {
+			out.Entries[i].Value = &doc.Node{Kind: entry.Value.Kind}
+		}
+	}
+	return out
+}
+
+// mend tries other quotes on each value of a mapping, and then takes out the keys
+// that are still a cause of refusals.
+func mend(n *doc.Node, refusals func() int) (moved []doc.Entry) {
+	left := refusals()
+	helps := func(entries []doc.Entry) bool {
+		kept := n.Entries
+		if n.Entries = entries; refusals() < left {
+			left = refusals()
+			return true
+		}
+		n.Entries = kept
+		return false
+	}
+	for _, entry := range slices.Backward(slices.Clone(n.Entries)) {
+		replaced := func(value *doc.Node) []doc.Entry {
+			changed := &doc.Node{Entries: slices.Clone(n.Entries)}
+			return changed.Set(entry.Key, value).Entries
+		}
+		switch {
+		case left == 0 || entry.Key == "customProperties":
+		case helps(replaced(requoted(entry.Value, true))), helps(replaced(requoted(entry.Value, false))):
+		// To take out a type would silence the faults of the keys that depend on it.
+		case entry.Key == "type" && n.Has("server"), entry.Key == "logicalType":
+		case helps(without(n.Entries, entry.Key)):
+			moved = slices.Insert(moved, 0, entry)
+		}
+	}
+	return moved
+}
+
+func without(entries []doc.Entry, key string) []doc.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e doc.Entry) bool { return e.Key == key })
+}
+
+// requoted is a scalar, or a list of them, with or without quotes.
+func requoted(n *doc.Node, quoted bool) *doc.Node {
+	out := *n
+	if out.Items = nil; n.Is(doc.Scalar) {
+		out.Quoted = quoted
+	}
+	for _, item := range n.Items {
+		out.Items = append(out.Items, requoted(item, quoted))
+	}
+	return &out
+}
+
+// keep holds a refused key where Assay reads it as before.
+func (t *Translation) keep(n *doc.Node, kind string, entry doc.Entry) {
+	what := entry.Key
+	if entry.Key == "logicalTypeOptions" {
+		what = entry.Value.Entries[0].Key
+	}
+	if isProperty := kind == "Property" || kind == "Part"; kind == "Rule" || kind == "Level" || isProperty && slices.Contains(LiftedKeys, entry.Key) {
+		setting(n, entry.Key, entry)
+		t.note(entry.Place, "ODCS does not allow this %s here, so it is kept in the assay property, which other tools ignore", what)
+	} else {
+		custom(n, entry.Key, entry.Value)
+		t.note(entry.Place, "ODCS does not allow this %s here, so it is kept as a custom property", what)
+	}
+}
+
+// LiftedKeys may stand among a property's settings, where ODCS refuses them in their usual place.
+var LiftedKeys = []string{"logicalType", "logicalTypeOptions", "relationships", "enum", "required", "unique", "primaryKey",
+	"properties", "items", "map", "classification", "tags"}
