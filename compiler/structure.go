@@ -42,18 +42,26 @@ func (k *check) typeAmong(r rule.TypeAmong) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	k.expected = strings.Join(slices.Concat(r.Physical, r.Logical), " or ")
+	k.expected = strings.Join(r.Names(), " or ")
 	if k.offline() {
 		return always(verdict{}), nil
 	}
 	if s.inTextFile() || s.stored.Base == "" {
 		return nil, skipf("%s has no stored type to compare with %s; give the property a logicalType", s.name(), k.expected)
 	}
-	holds := slices.ContainsFunc(r.Logical, func(logical string) bool { return accepts(contracts.LogicalType(logical), s.stored) })
-	anyKnown := len(r.Logical) > 0
-	for _, name := range r.Physical {
-		wanted, known := k.Dialect.ParseType(name)
-		holds, anyKnown = holds || known && sameType(wanted, s.stored), anyKnown || known
+	var holds, anyKnown bool
+	for _, named := range r.Types {
+		wanted, known := k.Dialect.ParseType(named.Name)
+		switch anyKnown = anyKnown || known || named.Family != ""; named.Family {
+		case "":
+			holds = holds || known && sameType(wanted, s.stored)
+		case rule.Floats:
+			holds = holds || s.stored.Is(sql.Float)
+		case rule.Decimals:
+			holds = holds || s.stored.Is(sql.Decimal)
+		default:
+			holds = holds || accepts(contracts.LogicalType(named.Family), s.stored)
+		}
 	}
 	if !anyKnown {
 		return nil, skipf("%s does not know the type %s", k.Dialect.Name(), k.expected)

@@ -21,17 +21,21 @@ func TestAKeyOnARuleIsFollowedOrLeavesItUnmeasured(t *testing.T) {
 		"owner: x, notes: y, x-origin: z, jiraTicket: D-1, last_reviewed: 2026, descriptin: a, enabled: true, where: null": {rows},
 		"arguments: {comment: x}, unit: orders, engine: sql":                                                               {rows},
 
-		"where: {a: 1}":       {skipped("t.rowCount", "SQL predicate")},
-		"wehre: a = 1":        {skipped("t.rowCount", `did you mean "where"`)},
-		"mustBeLesThan: 5":    {skipped("t.rowCount", `did you mean "mustBeLessThan"`)},
-		"groupBy: a":          {skipped("t.rowCount", `"groupBy"`)},
-		"x-filter: a = 1":     {skipped("t.rowCount", `"x-filter"`)},
-		"updatedSince: 2026":  {skipped("t.rowCount", `"updatedSince"`)},
-		"country: NZ":         {skipped("t.rowCount", `"country"`)},
-		"column: a":           {skipped("t.rowCount", `"column"`)},
-		"enabled: false":      {skipped("t.rowCount", `"enabled"`)},
-		"unit: millions":      {skipped("t.rowCount", `"millions"`)},
-		"arguments: {per: a}": {skipped("t.rowCount", `"per"`)},
+		"source: crm, dataQualityDimension: x, fieldDescription: x, businessRuleId: 1, weight: 2, createdBy: x": {rows},
+		"arguments: {status: bad}": {skipped("t.rowCount", `"status"`)},
+		"by_team: x":               {skipped("t.rowCount", `"by_team"`)},
+		"unit: rows per day":       {skipped("t.rowCount", "per day")},
+		"where: {a: 1}":            {skipped("t.rowCount", "SQL predicate")},
+		"wehre: a = 1":             {skipped("t.rowCount", `did you mean "where"`)},
+		"mustBeLesThan: 5":         {skipped("t.rowCount", `did you mean "mustBeLessThan"`)},
+		"groupBy: a":               {skipped("t.rowCount", `"groupBy"`)},
+		"x-filter: a = 1":          {skipped("t.rowCount", `"x-filter"`)},
+		"updatedSince: 2026":       {skipped("t.rowCount", `"updatedSince"`)},
+		"country: NZ":              {skipped("t.rowCount", `"country"`)},
+		"column: a":                {skipped("t.rowCount", `"column"`)},
+		"enabled: false":           {skipped("t.rowCount", `"enabled"`)},
+		"unit: millions":           {skipped("t.rowCount", `"millions"`)},
+		"arguments: {per: a}":      {skipped("t.rowCount", `"per"`)},
 		"customProperties: [{property: assay, value: {window: 1d}}]": {skipped("t.rowCount", `"window"`)},
 	}.run(t, fmt.Sprintf(inObject, "quality: [{metric: rowCount, mustBeGreaterThan: 1, %s}]"))
 
@@ -45,8 +49,15 @@ func TestAKeyOnARuleIsFollowedOrLeavesItUnmeasured(t *testing.T) {
 		"quality: [{type: custom, engine: soda, implementation: row_count > 0, where: a = 1}]":            {plain("t.row_count", rule.RowCount{}).must("> 0").where("a = 1")},
 		"quality: [{type: custom, engine: assay, implementation: {condition: a > 0}, mustBeLessThan: 5}]": {skipped("t.condition", "mustBeLessThan")},
 		"relationships: [{from: t.a, to: u.k, where: b = 1, description: x}]":                             {plain("t.foreignKey", key).where("b = 1")},
+		"quality: [{type: custom, engine: soda, implementation: row_count > 0, mustBeGreaterThan: 0}]":    {plain("t.row_count", rule.RowCount{}).must("> 0")},
 		"relationships: [{from: t.a, to: u.k, toCondition: l = 1}]":                                       {skipped("t.foreignKey", "toCondition")},
 	}.run(t, inObject)
+
+	cases{
+		"column: A":                     {plain("t.a.nullValues", rule.Missing{}).must("= 0")},
+		"column: id":                    {broken("t.a.nullValues", "stands under a and names id")},
+		"arguments: {properties: [id]}": {broken("t.a.nullValues", "stands under a and names id")},
+	}.run(t, fmt.Sprintf(inColumn, "quality: [{metric: nullValues, mustBe: 0, %s}]"))
 
 	day := plain("t.a.latency", rule.Freshness{Limit: rule.Period{Value: "1d"}})
 	cases{

@@ -35,8 +35,8 @@ func TestGreatExpectations(t *testing.T) {
 			plain(id, invalid(rule.Bound{Op: ">", Limit: "1"}, rule.Bound{Op: "<=", Limit: "2"}))},
 		"column_pair_values_A_to_be_greater_than_B, kwargs: {column_A: a, column_B: b, or_equal: true}":            {plain(id, pair(">=", rule.AllNull))},
 		"column_pair_values_to_be_equal, kwargs: {columnA: a, columnB: b, ignore_row_if: either_value_is_missing}": {plain(id, pair("=", rule.AnyNull))},
-		"column_values_to_be_of_type, kwargs: {column: a, type_: int64}, owner: x":                                 {plain(id, rule.TypeAmong{Logical: []string{"integer"}})},
-		"column_values_to_be_of_type, column: a, type_: 'NUMERIC(5, 2)'":                                           {plain(id, rule.TypeAmong{Physical: []string{"NUMERIC(5, 2)"}})},
+		"column_values_to_be_of_type, kwargs: {column: a, type_: int64}, owner: x":                                 {plain(id, rule.TypeAmong{Types: []rule.NamedType{{Name: "int64", Family: "integer"}}})},
+		"column_values_to_be_of_type, column: a, type_: 'NUMERIC(5, 2)'":                                           {plain(id, rule.TypeAmong{Types: []rule.NamedType{{Name: "NUMERIC(5, 2)"}}})},
 
 		"column_median_to_be_between, kwargs: {column: a}":                                        {skipped(id, "column_median")},
 		"column_values_to_be_null, kwargs: {column: a, row_condition: b > a}":                     {skipped(id, "row_condition")},
@@ -88,6 +88,7 @@ func TestRowConditions(t *testing.T) {
 		{"pandas", `b > 1 + 2`, nil},
 		{"pandas", `'a.str.contains("x")'`, nil},
 		{"pandas", `'a > "m"'`, nil},
+		{"pandas", `'a >= "2"'`, nil},
 		{"pandas", `'a in []'`, nil},
 		{"pandas", `'(b > 1'`, nil},
 		{"null", `{type: and, conditions: []}`, nil},

@@ -30,12 +30,20 @@ var argumentNames = map[string]string{
 
 // library reads a rule with a metric. It also gives the keys that it took for
 // arguments, since people write those beside the metric too.
-func library(n *doc.Node) (c check.Check, followed []string) {
+func (r *reader) library(s scope, n *doc.Node) (c check.Check, followed []string) {
 	metric, given := n.Word("metric", "rule"), n.Get("arguments")
 	arguments := &doc.Node{Kind: doc.Mapping, Entries: slices.Clip(given.Pairs())}
+	var other string
 	for _, entry := range n.Entries {
-		if slices.Contains(metricArguments[metric], argumentNames[doc.Fold(entry.Key)]) {
-			arguments.Entries, followed = append(arguments.Entries, entry), append(followed, entry.Key)
+		name := argumentNames[doc.Fold(entry.Key)]
+		if !slices.Contains(metricArguments[metric], name) {
+			continue
+		}
+		followed = append(followed, entry.Key)
+		if name != "properties" || s.property == nil || len(entry.Value.Each()) != 1 {
+			arguments.Entries = append(arguments.Entries, entry)
+		} else if column := entry.Value.Each()[0].String(); !r.means(s, column) {
+			other = column
 		}
 	}
 	c = check.Check{Kind: cmp.Or(metric, "quality"), Identity: arguments.Canonical()}
@@ -47,7 +55,22 @@ func library(n *doc.Node) (c check.Check, followed []string) {
 	} else {
 		c.Rule = metricRule(&c, arguments.Entries)
 	}
+	if s.property != nil && c.Column != "" && !r.means(s, c.Column) {
+		other = c.Column
+	}
+	if s.property != nil {
+		c.Column = ""
+	}
+	if other != "" && check.IsMeasured(c.Rule) {
+		c.Rule = check.Broken("this rule stands under %s and names %s; move it, or take out the name", s.property.Path(), other)
+	}
 	return c, followed
+}
+
+// means reports whether a name stands for a scope's property.
+func (r *reader) means(s scope, name string) bool {
+	found, _ := r.names.find(scope{object: s.object}, name)
+	return found == s || strings.EqualFold(name, s.property.Name) || strings.EqualFold(name, s.name())
 }
 
 func metricRule(c *check.Check, written []doc.Entry) rule.Rule {
@@ -58,7 +81,7 @@ func metricRule(c *check.Check, written []doc.Entry) rule.Rule {
 		switch known := metricArguments[metric]; {
 		case slices.Contains(filterKeys, doc.Fold(entry.Key)) && entry.Value.Is(doc.Scalar):
 			c.Narrow(entry.Value.Text)
-		case !slices.Contains(known, name) && check.IsRemark(entry):
+		case !slices.Contains(known, name) && (check.IsProse(entry.Key) || entry.Value.Is(doc.Null)):
 		case !slices.Contains(known, name):
 			return check.Unsupported(metric+": the argument", entry.Key, known)
 		case arguments.Has(name):

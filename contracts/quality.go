@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 func (r *reader) readQuality(s scope, list *doc.Node) {
 	for _, n := range list.Each() {
 		r.liftRuleSettings(n)
-		checks, followed := r.readRule(n)
+		checks, followed := r.readRule(s, n)
 		details := termDetails(n)
 		for _, c := range checks {
 			heedExtras(&c, n.Pairs(), append(followed, "type", "unit")...)
@@ -41,18 +42,22 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 var labelKeys = []string{"metric", "rule", "column", "property", "field"}
 
 // readRule also lists the rule's keys that it has followed.
-func (r *reader) readRule(n *doc.Node) (checks []check.Check, followed []string) {
+func (r *reader) readRule(s scope, n *doc.Node) (checks []check.Check, followed []string) {
 	operators := slices.Concat(check.Operators(n), check.OperatorNames)
 	switch kind := check.TypeOf(n); {
 	case !n.Is(doc.Mapping):
 		return []check.Check{{Kind: "quality", Rule: check.Broken("a quality rule must be a mapping, such as {metric: nullValues, mustBe: 0}")}}, nil
 	case kind == "library":
-		c, arguments := library(n)
+		c, arguments := r.library(s, n)
 		return []check.Check{r.judged(n, c)}, slices.Concat(operators, arguments, []string{"metric", "rule", "arguments", "engine"})
 	case kind == "sql":
 		return []check.Check{r.judged(n, query(n))}, slices.Concat(operators, labelKeys, []string{"query", "engine"})
 	case kind == "custom":
-		return r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
+		checks, followed = r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
+		if len(checks) == 1 && repeatsThreshold(n, checks[0]) {
+			followed = append(followed, operators...)
+		}
+		return checks, followed
 	}
 	text := check.Check{Kind: "text", Identity: n.Word("name"), Rule: check.Unmeasurable("a rule in words cannot be measured")}
 	if written := n.Word("type"); written != "" && !strings.EqualFold(written, "text") {
@@ -61,6 +66,16 @@ func (r *reader) readRule(n *doc.Node) (checks []check.Check, followed []string)
 		text.Kind, text.Rule = "quality", check.Broken("this rule has an operator, and no metric or query")
 	}
 	return []check.Check{text}, nil
+}
+
+// repeatsThreshold reports whether the operators beside an implementation say what it says itself.
+func repeatsThreshold(n *doc.Node, c check.Check) bool {
+	own := c.Expect.Must
+	if len(own)+len(c.Expect.Warn) == 0 && c.Expect.Mostly == "" {
+		own = []rule.Threshold{check.Compare(rule.Equal, "0")}
+	}
+	beside, err := check.Thresholds(n, isInclusive(n))
+	return err == nil && reflect.DeepEqual(beside, own)
 }
 
 func query(n *doc.Node) check.Check {

@@ -77,7 +77,7 @@ var sodaCases = cases{
 		plain("t.a.missing_count", rule.Missing{Values: []string{"NA"}}).must("= 0"), plain("t.b.missing_count", rule.Missing{}).must("= 0")},
 	"for each dataset T: {datasets: [t], checks: [row_count > 0]}":                                  {plain("t.for_each.row_count", rule.RowCount{}).must("> 0")},
 	"for each dataset T: {datasets: ['%', exclude T], checks: [{'n = 0': {n query: 'FROM ${T}'}}]}": {plain("u.for_each.n", rule.Query{SQL: "FROM u"}).must("= 0")},
-	"for each dataset T: {datasets: [x%], checks: [row_count > 0]}":                                 {skipped("t.for_each", "matches no object")},
+	"for each dataset T: {datasets: [x%, t], checks: [row_count > 0]}":                              {skipped("t.for_each", "x% matches no object"), plain("t.for_each.row_count", rule.RowCount{}).must("> 0")},
 	"variables: {least: 5}\nchecks for t:\n- row_count > ${least}: {filter: 'a = ${OTHER}'}":        {plain("t.row_count", rule.RowCount{}).must("> 5").where("a = ${OTHER}")},
 	"filter t [new]: {where: a > 1, except: b}\nchecks for t [new]: [row_count > 0]":                {skipped("t.row_count", "except")},
 

@@ -100,6 +100,7 @@ func TestRepeatedValuesAreRefused(t *testing.T) {
 var awkward = []string{
 	"{type: integer, pattern: ^1, minLength: 1, format: uuid, minimum: '0'}", "{type: date, maxLength: 10, minimum: 2026-01-01}",
 	"{pattern: ^a, required: yes}", "{type: string, minimum: 0, enum: [a, a, 1], tags: [1], classification: 3}", "{type: datetime, unique: 'true'}",
+	"{type: string, constraints: [not_null], minimun: 7, $ref: 'https://x.test/a.yaml'}",
 	"{type: string, references: my-table.id, nullable: false}", "{type: string, fields: {b: {type: string}}}",
 	"{type: int, quality: [{type: sql, query: SELECT 1}, {id: a b, metric: nullValues, dimension: size, mustBeLessThan: 5, mustBeGreaterThan: '1', mustNotBe: 3}]}",
 	"{type: int, quality: [{metric: nullValues, mustBe: 0, where: a > 1, owner: x}, {metric: nullValues, per: day, mustBeLessThan: 1}, {type: min, mustBe: 1}]}",
@@ -108,7 +109,7 @@ var awkward = []string{
 func TestConvertKeepsTheTermsAndSatisfiesTheSchema(t *testing.T) {
 	t.Parallel()
 	every := standardtest.EveryKey(t, "dcs")
-	texts := map[string][]byte{"every key": every, "bare": []byte("{dataContractSpecification: 1.1.0, servers: {a: {type: postgres, port: '5432'}, b: {type: local, path: x}}}")}
+	texts := map[string][]byte{"every key": every, "bare": []byte("{dataContractSpecification: 1.1.0, schema: {type: dbt}, servers: {a: {type: postgres, port: '5432'}, b: {type: local, path: x}}}")}
 	for _, field := range awkward {
 		texts[field] = fmt.Appendf(nil, inField, strings.TrimSuffix(field[1:], "}"))
 	}
@@ -129,7 +130,7 @@ func TestConvertKeepsTheTermsAndSatisfiesTheSchema(t *testing.T) {
 		}
 		byID := cmpopts.SortSlices(func(a, b term) bool { return a.ID < b.ID })
 		anyOrder := cmpopts.SortSlices(func(a, b rule.Threshold) bool { return fmt.Sprint(a) < fmt.Sprint(b) })
-		if d := cmp.Diff(termsOf(parse(t, string(text))), termsOf(parse(t, string(odcs))), byID, anyOrder, reasonsOverlap); d != "" {
+		if d := cmp.Diff(termsOf(parse(t, string(text))), termsOf(parse(t, string(odcs))), byID, anyOrder, cmpopts.IgnoreFields(rule.Unmeasurable{}, "Reason")); d != "" {
 			t.Errorf("%s: %s", name, d)
 		}
 		converted[name] = odcs

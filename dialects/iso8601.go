@@ -22,7 +22,7 @@ var (
 // that the engines' casts know, read its basic form too: 20260131T173000Z.
 func withBasicForm(literal func(sqltree.Type, string) string, templates map[sqltree.Func]string) map[sqltree.Func]string {
 	text := func(s string) string { return literal(sqltree.Type{Kind: sqltree.Text}, s) }
-	const timestamp = `\d{8}(T\d{4}(\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?`
+	const timestamp = `\d{8}(T\d{4}(\d\d(\.\d+)?)?(Z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?)?)?`
 	for read, basic := range map[sqltree.Func]struct {
 		shape string
 		steps []rewrite

@@ -41,8 +41,7 @@ func covers(a, b rule.Rule) bool {
 		b := b.(rule.Lacks)
 		return subset(b.Values, a.Values) && (!b.Exact || a.Exact && subset(a.Values, b.Values))
 	case rule.TypeAmong:
-		b := b.(rule.TypeAmong)
-		return subset(a.Physical, b.Physical) && subset(a.Logical, b.Logical)
+		return subset(a.Types, b.(rule.TypeAmong).Types)
 	case rule.Reconcile:
 		b := b.(rule.Reconcile)
 		return reflect.DeepEqual(a.With, b.With) && reflect.DeepEqual(a.Keys, b.Keys) &&

@@ -111,7 +111,7 @@ func describeMeasure(measure rule.Rule) string {
 		}
 		return "has each of " + list(m.Values)
 	case rule.TypeAmong:
-		return "of the type " + strings.Join(slices.Concat(m.Physical, m.Logical), " or ")
+		return "of the type " + strings.Join(m.Names(), " or ")
 	case rule.RowCountGap:
 		return "as many rows as " + m.Other.Object
 	case rule.NoExtraColumns:

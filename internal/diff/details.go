@@ -9,24 +9,20 @@ import (
 	"github.com/assay/assay/contracts"
 )
 
-// detailImpacts classifies the keys that bear on no check. A change to any other is for review.
-var detailImpacts = map[string]Impact{
-	// Vectors of another type, model or metric cannot be compared with the old ones.
-	"elementType": Breaking, "distanceMetric": Breaking, "embeddingModel": Breaking, "embeddingModelVersion": Breaking,
-	// How a file spells a number.
-	"format": Breaking,
-	// Where a server's data is.
-	"catalog": Breaking, "serviceName": Breaking, "stream": Breaking, "topic": Breaking, "region": Breaking, "regionName": Breaking,
-
-	"examples": Safe, "tags": Safe, "synonyms": Safe, "authoritativeDefinitions": Safe, "contractCreatedTs": Safe,
-}
+// The keys that bear on no check and are not for review, as all others are.
+var (
+	// Vectors of another type, model or metric cannot be compared with the old ones. A format is how a file spells a number.
+	breakingOfElements = []string{"elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion", "format"}
+	breakingOfServers  = []string{"catalog", "serviceName", "stream", "topic", "region", "regionName"}
+	safeDetails        = []string{"examples", "tags", "synonyms", "authoritativeDefinitions", "contractCreatedTs"}
+)
 
 // mayComeAndGo reports whether only a change from one value to another means something.
 func mayComeAndGo(key string) bool {
 	return key == "id" || key == "primaryKeyPosition" || strings.HasPrefix(key, "enum.")
 }
 
-func (c *comparison) compareDetails(about Change, before, after []contracts.Detail) {
+func (c *comparison) compareDetails(about Change, before, after []contracts.Detail, breaking ...string) {
 	values := map[string]*[2][]string{}
 	for side, details := range [][]contracts.Detail{before, after} {
 		for _, detail := range details {
@@ -38,12 +34,11 @@ func (c *comparison) compareDetails(about Change, before, after []contracts.Deta
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		was, is := sorted(values[key][0]), sorted(values[key][1])
-		impact, listed := detailImpacts[key]
-		if !listed || impact == Breaking && was == "" {
-			impact = Review
-		}
-		if about.needs = Patch; impact == Breaking {
-			about.needs = Major
+		impact := Review
+		if about.needs = Patch; slices.Contains(safeDetails, key) {
+			impact = Safe
+		} else if slices.Contains(breaking, key) && was != "" {
+			impact, about.needs = Breaking, Major
 		}
 		const longestShown = 80
 		switch {

@@ -57,6 +57,7 @@ var edits = []struct{ name, frame, before, after, forward, backward string }{
 	{"vector's model", options, "embeddingModel: a", "embeddingModel: b", breaking, breaking},
 	{"vectors normalized", options, "normalized: true", "normalized: false", breaking, safe},
 	{"catalog", contract, "servers: [{server: s, type: trino, catalog: a}]", "servers: [{server: s, type: trino, catalog: b}]", breaking, breaking},
+	{"custom property", column, "customProperties: [{property: region, value: a}]", "customProperties: [{property: region, value: b}]", review, review},
 	{"price", contract, "price: {priceAmount: 1}", "price: {priceAmount: 2}", review, review},
 	{"examples", column, "examples: [1]", "examples: [2]", safe, safe},
 	{"defaults spelt out", column, "criticalDataElement: false, partitionKeyPosition: -1", "examples: []", same, same},

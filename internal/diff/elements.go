@@ -74,7 +74,7 @@ func (c *comparison) compareElement(about Change, before, after contracts.Elemen
 	}
 	c.compareDescription(about, before.Description, after.Description)
 	c.compareTags(about, before.Tags, after.Tags)
-	c.compareDetails(about, before.Details, after.Details)
+	c.compareDetails(about, before.Details, after.Details, breakingOfElements...)
 	if after.Deprecated && !before.Deprecated {
 		c.add(about, Safe, "marked deprecated")
 	} else if before.Deprecated && !after.Deprecated {

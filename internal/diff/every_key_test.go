@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -68,5 +69,13 @@ func TestTheEditedContractsHaveEveryKey(t *testing.T) {
 			}
 			return nil
 		})
+	}
+}
+
+func TestATermThatIsNoLongerMeasuredSaysWhy(t *testing.T) {
+	const frame = head + "schema: [{name: t, properties: [{name: a, logicalType: date}, {name: b%s}]}], slaProperties: [{property: latency, value: 1d}]}"
+	changes := diff.Compare(parse(t, "a.yaml", fmt.Sprintf(frame, "")), parse(t, "b.yaml", fmt.Sprintf(frame, ", logicalType: date"))).Changes
+	if len(changes) != 2 || changes[0].Impact != diff.Breaking || !strings.Contains(changes[0].Message, "t.a, t.b") {
+		t.Errorf("got %+v", changes)
 	}
 }

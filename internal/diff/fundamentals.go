@@ -70,7 +70,7 @@ func (c *comparison) compareServers() {
 	for _, pair := range pairs {
 		c.compareText(about(pair[1]), Review, "name", pair[0].Name, pair[1].Name)
 		c.compareText(about(pair[1]), Breaking, "location", address(pair[0]), address(pair[1]))
-		c.compareDetails(about(pair[1]), serverDetails(c.Old, pair[0]), serverDetails(c.New, pair[1]))
+		c.compareDetails(about(pair[1]), serverDetails(c.Old, pair[0]), serverDetails(c.New, pair[1]), breakingOfServers...)
 	}
 	for _, server := range removed {
 		gone := about(server)

@@ -44,6 +44,7 @@ func (c *comparison) compareTerms() {
 	for _, pair := range pairs {
 		c.addEdit(pair[0], pair[1], isLost[pair[0].signature()], isGained[pair[1].signature()])
 	}
+	removed, added = c.addUnmeasured(removed, added)
 	for _, p := range removed {
 		if isLost[p.signature()] {
 			c.addLoss(p)
@@ -54,6 +55,26 @@ func (c *comparison) compareTerms() {
 			c.addGain(p)
 		}
 	}
+}
+
+// addUnmeasured records the terms that stay in the contract and can no longer be measured. It gives the others.
+func (c *comparison) addUnmeasured(removed, added []promise) (stillRemoved, stillAdded []promise) {
+	for _, before := range removed {
+		at := slices.IndexFunc(added, func(after promise) bool {
+			_, isNow := after.term.Rule.(rule.Unmeasurable)
+			_, was := before.term.Rule.(rule.Unmeasurable)
+			return isNow && !was && before.guarantees() && after.term.CheckID == before.term.CheckID
+		})
+		if at < 0 {
+			stillRemoved = append(stillRemoved, before)
+			continue
+		}
+		about := before.about()
+		about.Pos = added[at].term.Pos
+		c.add(about, Breaking, "no longer measured: %s", added[at].term.Rule.(rule.Unmeasurable).Reason)
+		added = slices.Delete(added, at, at+1)
+	}
+	return stillRemoved, added
 }
 
 // promisesOf leaves out what a change of the elements themselves has covered.

@@ -56,9 +56,23 @@ type ColumnIndex struct {
 	Index  int
 }
 
-// TypeAmong promises that the stored type is one of the physical types, or is
-// accepted by one of the logical ones.
-type TypeAmong struct{ Physical, Logical []string }
+// TypeAmong promises that the stored type is one of some.
+type TypeAmong struct{ Types []NamedType }
+
+// NamedType is a type as it was written. Family is empty for one of the engine's
+// own. Otherwise it is a logical type, Floats or Decimals.
+type NamedType struct{ Name, Family string }
+
+// The families of number that are not logical types.
+const Floats, Decimals = "float", "decimal"
+
+// Names lists the types as they were written.
+func (t TypeAmong) Names() (names []string) {
+	for _, named := range t.Types {
+		names = append(names, named.Name)
+	}
+	return names
+}
 
 // ColumnCount is the number of columns.
 type ColumnCount struct{}

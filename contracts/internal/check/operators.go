@@ -115,9 +115,12 @@ func IsPercent(unit string) (bool, error) {
 	return false, nil
 }
 
-// CountsRows is false of a unit that is a share or a multiple, in which a limit
+// CountsRows is false of a unit that is a share, a rate or a multiple, in which a limit
 // would mean something else than a number of rows.
 func CountsRows(unit string) bool {
+	if strings.Contains(" "+strings.ToLower(unit), " per ") || strings.Contains(unit, "/") {
+		return false
+	}
 	return !slices.Contains(strings.Fields("ratio fraction share proportion rate decimal permille ppm bp basispoint k m thousand million billion"),
 		strings.TrimSuffix(doc.Fold(unit), "s"))
 }

@@ -84,7 +84,7 @@ func (t *Translation) stray(out *doc.Node, entry doc.Entry, reason rule.Rule) {
 	case rule.Broken:
 		t.Notes = append(t.Notes, doc.Remark{Place: entry.Place, Message: r.Reason})
 	case rule.Unmeasurable:
-		t.note(entry.Place, "%s is not carried over as a term: %s", entry.Key, r.Reason)
+		t.note(entry.Place, "%s is kept only as a term in words: %s", entry.Key, r.Reason)
 	}
 }
 

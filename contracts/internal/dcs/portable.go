@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/contracts/internal/shape"
 	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/rule"
 )
 
 // Portable is Root in the oldest version of ODCS that can hold it, and in the forms
@@ -38,6 +39,7 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 	if !n.Is(doc.Mapping) {
 		return
 	}
+	t.restateStrays(n, kind)
 	refusals := func() int { return shape.Refusals(withoutParts(n, kind), kind, shape.LatestODCS) }
 	for _, entry := range slices.Concat(n.Entries, n.Get("map").Pairs()) {
 		if part := parts[entry.Key]; part != "" && holdsParts(kind) {
@@ -78,6 +80,19 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 	}
 	for _, entry := range moved {
 		t.keep(n, kind, entry)
+	}
+}
+
+// restateStrays writes each key that is not measured as a term in words, so that it goes on giving its result.
+func (t *Translation) restateStrays(n *doc.Node, kind string) {
+	for _, stray := range t.report.Strays[n] {
+		reason, _ := stray.Rule.(rule.Unmeasurable)
+		term := doc.NewMapping(stray.Place).Set("description", doc.Text(stray.Place, reason.Reason))
+		if name := doc.Text(stray.Place, stray.Key); kind == "Contract" {
+			n.Append("slaProperties", term.Set("property", name).Set("value", &doc.Node{}))
+		} else {
+			n.Append("quality", term.Set("type", doc.Text(stray.Place, "text")).Set("id", name))
+		}
 	}
 }
 

@@ -77,29 +77,49 @@ func comparison(column rule.Path, operator string, value *doc.Node, inPandas boo
 	if !flat || len(values) == 0 || len(values) != len(value.Each()) || isList != value.Is(doc.List) {
 		return rule.Filter{}, fmt.Errorf("%s is not compared with plain values", column[0])
 	}
-	var equal, differs rule.Constraint = rule.OneOf{Values: values}, rule.NoneOf{Values: values}
-	if _, isNumber := value.Number(); isNumber && !value.Quoted {
-		// As numbers, since a file's 1.0 is 1.
-		equal, differs = rule.Bound{Op: rule.Equal, Limit: value.Text}, rule.Bound{Op: rule.NotEqual, Limit: value.Text}
+	test := func(meets ...rule.Constraint) rule.Filter { return rule.Filter{Column: column, Meets: meets} }
+	equal, differs := rule.Filter{Any: true}, test()
+	for _, item := range value.Each() {
+		is, isNot := equalities(item)
+		equal.Parts, differs.Meets = append(equal.Parts, test(is)), append(differs.Meets, isNot)
 	}
-	test := func(c rule.Constraint) rule.Filter { return rule.Filter{Column: column, Meets: []rule.Constraint{c}} }
+	if len(equal.Parts) == 1 {
+		equal = equal.Parts[0]
+	}
 	switch operator {
 	case "==", "=", "in":
-		return test(equal), nil
+		return equal, nil
 	case "!=", "<>", "notin":
 		if inPandas {
-			return rule.Filter{Parts: []rule.Filter{test(equal)}, Negate: true}, nil
+			return rule.Filter{Parts: []rule.Filter{equal}, Negate: true}, nil
 		}
-		return test(differs), nil
+		return differs, nil
 	}
-	if op := comparisons[operator]; op != "" && orderedValue.MatchString(value.Text) {
+	// Other text would be ordered by its letters, which engines do not agree on.
+	_, isNumber := value.Number()
+	if op := comparisons[operator]; op != "" && (isNumber && !value.Quoted || datedValue.MatchString(value.Text)) {
 		return test(rule.Bound{Op: op, Limit: value.Text}), nil
 	}
 	return rule.Filter{}, fmt.Errorf("%s %s %s is not a comparison of numbers or dates", column[0], operator, value.Text)
 }
 
+// equalities allows for the spellings of a constant in a file that has no types: 1.0 is 1, and True is true.
+func equalities(constant *doc.Node) (is, isNot rule.Constraint) {
+	spellings := []string{constant.Text}
+	_, isNumber := constant.Number()
+	switch word := strings.ToLower(constant.Text); {
+	case constant.Quoted:
+	case isNumber:
+		return rule.Bound{Op: rule.Equal, Limit: constant.Text}, rule.Bound{Op: rule.NotEqual, Limit: constant.Text}
+	case word == "true" || word == "false":
+		spellings = []string{word, strings.ToUpper(word), strings.ToUpper(word[:1]) + word[1:], map[string]string{"true": "1", "false": "0"}[word]}
+	}
+	return rule.OneOf{Values: spellings}, rule.NoneOf{Values: spellings}
+}
+
 var (
-	orderedValue   = regexp.MustCompile(`^[-+.]?\d`)
+	datedValue     = regexp.MustCompile(`^\d{4}-\d\d?-\d|^\d\d:\d\d`)
+	numberStart    = regexp.MustCompile(`^[-+]?\.?\d`)
 	conditionToken = regexp.MustCompile("\"[^\"\\\\]*\"|'[^'\\\\]*'|`[^`]+`|[-+]?\\.?\\d[\\d.]*(?:[eE][-+]?\\d+)?|[\\pL_][\\pL\\pN_]*|[<>=!]+|\\S")
 	conditionName  = regexp.MustCompile(`^[\pL_]`)
 	nullTests      = map[string]bool{"notnull": false, "notna": false, "isnotnull": false, "isnull": true, "isna": true}
@@ -257,6 +277,6 @@ func (p *conditionParser) constant() *doc.Node {
 		return doc.Text(doc.Place{}, day)
 	}
 	return doc.Bare(doc.Place{}, strings.ToLower(p.next(func(token string) bool {
-		return orderedValue.MatchString(token) || strings.EqualFold(token, "true") || strings.EqualFold(token, "false")
+		return numberStart.MatchString(token) || strings.EqualFold(token, "true") || strings.EqualFold(token, "false")
 	})))
 }

@@ -9,15 +9,16 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// frameType gives the logical type that some types of Python, pandas and Spark stand for.
+// frameType gives the family that some types of Python, pandas and Spark stand for.
 type frameType struct {
-	name    *regexp.Regexp
-	logical string
+	name   *regexp.Regexp
+	family string
 }
 
 var frameTypes = []frameType{
 	{regexp.MustCompile(`^(u?int(8|16|32|64|_)?|U?Int(8|16|32|64)|long|(Byte|Short|Integer|Long)Type)$`), "integer"},
-	{regexp.MustCompile(`^(float(16|32|64|_)?|Float(32|64)|Decimal|(Float|Double|Decimal)Type)$`), "number"},
+	{regexp.MustCompile(`^(float(16|32|64|_)?|Float(32|64)|(Float|Double)Type)$`), rule.Floats},
+	{regexp.MustCompile(`^Decimal(Type)?$`), rule.Decimals},
 	{regexp.MustCompile(`^(str_?|string|object|O|unicode|StringType)$`), "string"},
 	{regexp.MustCompile(`^(bool_?|BooleanType)$`), "boolean"},
 	{regexp.MustCompile(`^(datetime(64.*)?|Timestamp|Timestamp(NTZ)?Type)$`), "timestamp"},
@@ -32,12 +33,11 @@ func (e *reading) typeAmong(names ...string) rule.Rule {
 	}
 	var among rule.TypeAmong
 	for _, name := range names {
-		at := slices.IndexFunc(frameTypes, func(t frameType) bool { return t.name.MatchString(strings.TrimSuffix(name, "()")) })
-		if at < 0 {
-			among.Physical = append(among.Physical, name)
-		} else if logical := frameTypes[at].logical; !slices.Contains(among.Logical, logical) {
-			among.Logical = append(among.Logical, logical)
+		named := rule.NamedType{Name: name}
+		if at := slices.IndexFunc(frameTypes, func(t frameType) bool { return t.name.MatchString(strings.TrimSuffix(name, "()")) }); at >= 0 {
+			named.Family = frameTypes[at].family
 		}
+		among.Types = append(among.Types, named)
 	}
 	return among
 }

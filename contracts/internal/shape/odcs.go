@@ -46,6 +46,10 @@ const (
 		mustBeLessThan*:number mustBeLessOrEqualTo*:number mustBeBetween*:[]number mustNotBeBetween*:[]number `
 )
 
+var filterKeys = []string{"where", "filter"}
+
+const filterAdvice = "as customProperties: [{property: assay, value: {where: …}}]"
+
 var odcs = map[string]mapping{
 	"Contract": {noun: "a contract", refine: refineContract, keys: keys(annotations + `apiVersion! kind!:DataContract|
 		id! version! status name tenant domain dataProduct description:Description servers:[]Server
@@ -58,18 +62,21 @@ var odcs = map[string]mapping{
 		keys: keys(custom + `id@1:id server! description environment roles:[]Role type!:` + serverTypes())},
 	"Object": {noun: "an object", isElement: true, keys: keys(element + `name! physicalType logicalType:object|
 		dataGranularityDescription properties*:[]Property relationships*@1:[]Relationship context@2:text/Context`)},
-	"Property":     {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name!`)},
-	"Part":         {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name`)},
-	"Map":          {noun: "a map", keys: keys(`key!*:Part value!*:Part`)},
-	"EnumValue":    {noun: "an enum value", keys: keys(annotations + `value!:scalar id:id label description`)},
-	"Reference":    {noun: "a property's relationship", refine: refineRelationship, keys: keys(relationship)},
-	"Relationship": {noun: "a relationship", refine: refineRelationship, keys: keys(relationship + `from!*:text/[]text`)},
+	"Property":  {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name!`)},
+	"Part":      {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name`)},
+	"Map":       {noun: "a map", keys: keys(`key!*:Part value!*:Part`)},
+	"EnumValue": {noun: "an enum value", keys: keys(annotations + `value!:scalar id:id label description`)},
+	"Reference": {noun: "a property's relationship", refine: refineRelationship, followed: filterKeys, advice: filterAdvice,
+		keys: keys(relationship)},
+	"Relationship": {noun: "a relationship", refine: refineRelationship, followed: filterKeys, advice: filterAdvice,
+		keys: keys(relationship + `from!*:text/[]text`)},
 	"Rule": {noun: "this quality rule", openBefore: 1, refine: refineRule,
-		followed: []string{"where", "filter"}, advice: "as customProperties: [{property: assay, value: {where: …}}]",
+		followed: filterKeys, advice: filterAdvice,
 		keys: keys(annotations + `id@1:id name
 		description type:text|library|sql|custom unit* severity businessImpact method schedule scheduler
 		dimension:accuracy|completeness|conformity|consistency|coverage|timeliness|uniqueness`)},
-	"Level": {noun: "a service level", openBefore: 1, keys: keys(`id@1:id property! value!:scalar valueExt:scalar
+	"Level": {noun: "a service level", openBefore: 1, followed: filterKeys, advice: filterAdvice + " from 3.2 on",
+		keys: keys(`id@1:id property! value!:scalar valueExt:scalar
 		unit* element* driver description@1 scheduler@1 schedule@1 customProperties@2:[]Custom
 		authoritativeDefinitions@2:[]Link`)},
 	"Custom": {noun: "a custom property", openBefore: 1, keys: keys(`id@1:id property! value!:any description@1 vendor@2`)},

@@ -18,11 +18,11 @@ var synonyms = func() map[string]string {
 		"required":   "notnull nonnull notnullable nonnullable mandatory",
 		"!required":  "nullable optional allownull allownulls null",
 		"primaryKey": "primary pk",
-		"enum":       "allowedvalues acceptedvalues validvalues permittedvalues enumvalues values",
+		"enum":       "allowedvalues acceptedvalues validvalues permittedvalues enumvalues values allowed choices",
 		"minimum":    "min minvalue",
 		"maximum":    "max maxvalue",
 		"pattern":    "regex regexp",
-		"references": "foreignkey",
+		"references": "foreignkey fk",
 		"type":       "datatype",
 		"properties": "columns fields",
 	} {

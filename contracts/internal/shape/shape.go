@@ -193,7 +193,8 @@ var promising = strings.Fields(`nullable notnull null optional mandatory require
 	type datatype columns fields properties items models tables additionalproperties additionalfields
 	quality checks tests rules constraints expectations sla slas slaproperties servicelevels freshness
 	nonnull notempty allownull allownulls nulls distinct minvalue maxvalue invalidvalues regexp validations assertions
-	datatests where filter threshold arguments query metric implementation`)
+	validation validators validate constraint check test rule expect expectation nullability gt gte ge lt lte le between const
+	oneof allowed choices fk pk datatests where filter threshold arguments query metric implementation`)
 
 func (v *validator) unknown(n *doc.Node, entry doc.Entry, m mapping, known []key) {
 	names := make([]string, len(known))

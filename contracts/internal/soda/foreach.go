@@ -19,45 +19,51 @@ var forEach = regexp.MustCompile(`^for each (?:dataset|table)\s+(\w+)$`)
 func readForEach(entry doc.Entry, tables []string, sections map[section]*doc.Node) []check.Check {
 	o := check.NewOptions(entry.Value.Pairs())
 	written, list := o.NeedList("datasets", "tables"), o.Get("checks")
-	chosen, alias := choose(written, tables), forEach.FindStringSubmatch(entry.Key)[1]
-	if len(chosen) == 0 || len(list.Each()) == 0 {
-		o.Fail(check.Unmeasurable("%s has no checks, or matches no object in the contract", entry.Key))
+	chosen, unmatched := choose(written, tables)
+	if len(chosen)+len(unmatched) == 0 || len(list.Each()) == 0 {
+		o.Fail(check.Unmeasurable("%s has no checks, or no tables", entry.Key))
 	}
-	if reason := o.Verify(nil); reason != nil {
-		return []check.Check{{Place: entry.Place, Kind: snake(entry.Key), Wording: entry.Value.Canonical(), Identity: entry.Key, Rule: reason}}
+	whole := check.Check{Place: entry.Place, Kind: snake(entry.Key), Wording: entry.Value.Canonical(), Identity: entry.Key, Rule: o.Verify(nil)}
+	if whole.Rule != nil {
+		return []check.Check{whole}
 	}
 	var checks []check.Check
+	if len(unmatched) > 0 {
+		whole.Rule = check.Unmeasurable("under %s, %s matches no object in the contract", entry.Key, strings.Join(unmatched, " or "))
+		checks = append(checks, whole)
+	}
 	for _, name := range chosen {
-		own := doc.Entry{Value: withVariables(list, []doc.Entry{{Key: alias, Value: doc.Text(entry.Place, name)}})}
-		for _, c := range readSection(section{kind: "checks for", table: name}, own, sections) {
+		alias := doc.Entry{Key: forEach.FindStringSubmatch(entry.Key)[1], Value: doc.Text(entry.Place, name)}
+		for _, c := range readSection(section{kind: "checks for", table: name}, doc.Entry{Value: withVariables(list, []doc.Entry{alias})}, sections) {
 			// The prefix keeps it apart from a like check that the table has of its own.
-			c.ID = cmp.Or(c.ID, "for_each."+strings.TrimPrefix(c.Column+"."+c.Kind, "."))
+			c.ID = "for_each." + cmp.Or(c.ID, strings.TrimPrefix(c.Column+"."+c.Kind, "."))
 			checks = append(checks, c)
 		}
 	}
 	return checks
 }
 
-func choose(written, tables []string) (chosen []string) {
+func choose(written, tables []string) (chosen, unmatched []string) {
 	var excluded []string
 	matches := func(pattern, name string) bool {
 		return glob.Match(strings.ToLower(strings.ReplaceAll(pattern, "%", "*")), strings.ToLower(name))
 	}
 	for _, item := range written {
 		pattern, excludes := strings.CutPrefix(item, "exclude ")
-		switch pattern = unquote(strings.TrimPrefix(pattern, "include ")); {
+		pattern = unquote(strings.TrimPrefix(pattern, "include "))
+		switch found := slices.DeleteFunc(slices.Clone(tables), func(name string) bool { return !matches(pattern, name) }); {
 		case excludes:
 			excluded = append(excluded, pattern)
-		case strings.ContainsAny(pattern, "%*") || slices.ContainsFunc(tables, func(name string) bool { return matches(pattern, name) }):
-			chosen = append(chosen, slices.DeleteFunc(slices.Clone(tables), func(name string) bool { return !matches(pattern, name) })...)
+		case len(found) == 0:
+			unmatched = append(unmatched, pattern)
 		default:
-			chosen = append(chosen, pattern)
+			chosen = append(chosen, found...)
 		}
 	}
 	slices.Sort(chosen)
 	return slices.DeleteFunc(slices.Compact(chosen), func(name string) bool {
 		return slices.ContainsFunc(excluded, func(pattern string) bool { return matches(pattern, name) })
-	})
+	}), unmatched
 }
 
 var variable = regexp.MustCompile(`\$\{\s*(\w+)\s*\}`)

@@ -116,3 +116,11 @@ func TestAKeyThatNoRecordHas(t *testing.T) {
 		"t.total.exists fail", "t.total.nullValues skipped", "t.meta.b.exists warn", "t.meta.c.exists fail", "t.meta.c.required skipped")
 	check(t, folder{"t.csv": "id\n1\n"}, contract(local("t.csv", "csv"), "name: id", "name: coupon"), "t.coupon.exists fail")
 }
+
+func TestRowConditionsReadCellsThatHaveNoType(t *testing.T) {
+	for _, condition := range []string{"active == True", "tier in [1, 3]", "tier not in [2]", "day >= '2026-01-02'"} {
+		check(t, folder{"t.csv": "active,tier,day,email\nTrue,1.0,2026-01-02,\nFalse,2.0,2026-01-01,\n"}, contract(local("t.csv", "csv"), "name: email",
+			`id: some, type: custom, engine: gx, implementation: {type: expect_column_values_to_not_be_null, column: email, condition_parser: pandas, row_condition: "`+condition+`"}`),
+			"t.some fail 1")
+	}
+}
