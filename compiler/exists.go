@@ -16,8 +16,6 @@ func (k *check) exists() (judge, error) {
 		return always(verdictf(Fail, "%v", t.usable())), nil
 	case t.usable() != nil:
 		return nil, t.usable()
-	case p == nil && t.broken != "":
-		return always(verdictf(Fail, "%s; only the other files were checked", t.broken)), nil
 	case p == nil && t.stored.Doubtful != "":
 		return always(verdictf(Warn, "%s", k.Site.Variables.Hide(t.stored.Doubtful))), nil
 	case p == nil:

@@ -19,7 +19,7 @@ type table struct {
 	object *contracts.Object
 	stored *sql.Table // Nil if it is absent, or if err is set.
 	err    error
-	// broken says why a delivery, or a part of it, is not the table.
+	// broken says why the files that were delivered hold no table.
 	broken string
 	// promised is set if one of the contract's own terms says that it exists.
 	promised bool
@@ -49,10 +49,7 @@ func (c *compilation) table(object *contracts.Object) *table {
 		t.stored, t.err = c.Site.Catalog(name)
 	}
 	if t.stored != nil && t.stored.Broken != "" {
-		// What is left of another's table would give wrong answers that nothing reports.
-		if t.broken = c.Site.Variables.Hide(t.stored.Broken); len(t.stored.Columns) == 0 || !t.promised {
-			t.stored = nil
-		}
+		t.stored, t.broken = nil, c.Site.Variables.Hide(t.stored.Broken)
 	}
 	if t.usable() == nil && t.promised {
 		t.findWindow()

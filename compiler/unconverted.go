@@ -3,13 +3,13 @@ package compiler
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/compiler/internal/scalar"
 	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/compiler/internal/timeformat"
-	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/rule"
 	sql "github.com/assay/assay/internal/sqltree"
 )
@@ -144,24 +144,26 @@ func (s *subject) conversionFault() (phrase string, alikes []lookalike) {
 	return phrase, append(alikes, nullLookalike)
 }
 
+// sizedType finds a length, or a precision and a scale, in the types of any engine: a
+// file is often described in those of the warehouse that it is bound for.
+var sizedType = regexp.MustCompile(`(?i)^\s*(?:(\w*(?:char|string|text)\w*(?: varying)?)|(?:big)?(?:numeric|decimal|number|dec))\s*\(\s*(\d{1,9})\s*(?:char|byte|,\s*(\d+))?\s*\)[^\[]*$`)
+
 // exceedsPhysicalType holds where a value converts, and a column of the physical
 // type could not hold it. Text has no column whose type would see to that.
 func (k *check) exceedsPhysicalType(s *subject) (sql.Expr, error) {
-	physical, known := k.physicalType(s.property)
-	if name, _ := k.expand(s.property.PhysicalType); !known {
-		// A file is often described in the types of the warehouse that it is bound for.
-		physical, _ = dialects.Snowflake().ParseType(name)
-	}
+	physical, _ := k.physicalType(s.property)
+	name, _ := k.expand(s.property.PhysicalType)
 	var limits []rule.Constraint
-	switch value := s.value.Type; {
-	case physical.Length > 0 && physical.Is(sql.Text) && !value.Is(sql.Array, sql.JSON):
-		limits = append(limits, rule.Size{Of: rule.Characters, Op: rule.LessOrEqual, Limit: strconv.Itoa(physical.Length)})
+	switch value, size := s.value.Type, sizedType.FindStringSubmatch(name); {
 	case physical.Length > 0 && physical.Is(sql.Array) && value.Is(sql.Array):
 		limits = append(limits, rule.Size{Of: rule.Elements, Op: rule.Equal, Limit: strconv.Itoa(physical.Length)})
-	case !value.Is(sql.Integer, sql.Decimal, sql.Float):
-	case physical.Is(sql.Decimal) && physical.Precision > 0:
-		scale := strconv.Itoa(physical.Scale)
-		limits = append(limits, rule.Digits{Precision: strconv.Itoa(physical.Precision), Scale: scale}, rule.Digits{Scale: scale})
+	case value.Is(sql.Array, sql.JSON):
+	case size != nil && size[1] != "":
+		limits = append(limits, rule.Size{Of: rule.Characters, Op: rule.LessOrEqual, Limit: size[2]})
+	case !value.Is(sql.Integer, sql.Decimal, sql.Float, sql.Text):
+	case size != nil:
+		scale := cmp.Or(size[3], "0")
+		limits = append(limits, rule.Digits{Precision: size[2], Scale: scale}, rule.Digits{Scale: scale})
 	case physical.Is(sql.Integer) && physical.Bits > 0:
 		least, greatest := scalar.Range(physical)
 		limits = append(limits, rule.Bound{Op: rule.GreaterOrEqual, Limit: scalar.Digits(least)}, rule.Bound{Op: rule.LessOrEqual, Limit: scalar.Digits(greatest)})

@@ -80,8 +80,8 @@ type Table struct {
 	Columns []Field
 	// FromRecords is set if Columns are the keys that JSON records happen to have.
 	FromRecords bool
-	// Broken names the files that hold no table, such as an error page, and Doubtful
-	// the empty ones among sound ones. Columns and rows are those of the others.
+	// Broken says why there is no table in the files, such as that they are empty.
+	// Doubtful names the empty files among sound ones.
 	Broken, Doubtful string
 	// Rows estimates the size of a table that the engine stores itself. It is 0
 	// for views and where unknown, and never decides a verdict.

@@ -16,7 +16,7 @@ const (
 
 // messageWords are words of Assay's and the engines' own messages. As a value none
 // is a secret, and to hide one would garble every sentence that has it.
-var messageWords = strings.Fields(`account active alert allowed archive array assay bigquery boolean bucket catalog
+var messageWords = strings.Fields(`account active alert allowed archive array assay bigquery boolean broken bucket catalog
 	cell check column columns connection contract count custom daily data database dataset date days decimal default
 	delimiter delivery duckdb email empty encoding error event false field file files filter first folder format found
 	from full gzip header history host hours integer invalid json jsonl last latin1 limit line list local location

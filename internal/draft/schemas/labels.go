@@ -189,6 +189,8 @@ func (r *labelReader) readTags(value *doc.Node) (all bool) {
 	for _, item := range value.Each() {
 		if all = all && !item.Is(doc.List) && !isTemplate(item.Text); !isTemplate(item.Text) {
 			addTag(r.Labels, item.String())
+		} else {
+			addTag(r.Labels, "sensitive") // It cannot be read, so it may be.
 		}
 		for _, entry := range item.Pairs() {
 			texts, plain := entry.Value.Texts()

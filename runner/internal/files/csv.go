@@ -70,8 +70,6 @@ func (l *loader) loadCSV(files []*file) error {
 	}
 }
 
-func (l *loader) hasQuotes() bool { return !strings.EqualFold(l.Quote, "none") }
-
 func (l *loader) csvLayouts(files []*file) ([]*csvLayout, error) {
 	var layouts []*csvLayout
 	for _, f := range files {
@@ -130,6 +128,9 @@ func (l *loader) readHeader(f *file) (*header, error) {
 	if h.offset == 0 && !bytes.ContainsAny(names, "\r\n") {
 		return h, nil
 	}
+	if lines := lineBreak.Split(string(names), -1); l.hasStrayQuotes(h, slices.Clone(lines), h.cells) {
+		return nil, strayQuotes(f, h.number, h.number+len(lines)-1)
+	}
 	f.skipped = h.number - 1
 	return h, l.rewrite(f, func(to io.Writer, from io.Reader) error {
 		_, err := io.CopyN(io.Discard, from, h.offset+int64(len(names)))
@@ -185,7 +186,8 @@ const (
 )
 
 var (
-	blankRow = regexp.MustCompile(`Original Line: ` + blankCells + `\nExpected Number of Columns`)
+	lineBreak = regexp.MustCompile(`\r\n?|\n`)
+	blankRow  = regexp.MustCompile(`Original Line: ` + blankCells + `\nExpected Number of Columns`)
 	// misquoted is also what DuckDB makes of mixed line endings.
 	misquoted  = regexp.MustCompile(`unterminated quote|invalid state`)
 	failedRow  = regexp.MustCompile(`CSV Error on Line: (\d+)`)

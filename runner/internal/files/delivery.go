@@ -3,17 +3,20 @@ package files
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/sqltree"
 )
 
 // partFile is how Spark and Hive name a task's output, which may well have no rows.
-var partFile = regexp.MustCompile(`^(part-|\d+_\d+)`)
+var partFile = regexp.MustCompile(`^part-|^\d{6}_\d+(\.gz)?$`)
 
 // setAside notes a file that is no table at all but the trace of a failed transfer,
 // and reports whether it is one. head is the start of its content.
@@ -36,25 +39,37 @@ func (l *loader) setAside(f *file, head []byte) bool {
 	return true
 }
 
-// describeDelivery says what was set aside. An empty file among others may be a day
-// with no rows, so it alone does not break the delivery.
-func (l *loader) describeDelivery(table *sqltree.Table, fileCount int) {
+// isOtherDocument reports whether a file is one JSON object with none of the contract's keys.
+func (l *loader) isOtherDocument(head []byte) bool {
+	var members map[string]json.RawMessage
+	return len(l.Readings) > 0 && json.Unmarshal(head, &members) == nil && l.countKnown(slices.Collect(maps.Keys(members))) == 0
+}
+
+// describeDelivery says what was set aside. Among sound files, an empty one may be a
+// day with no rows. Any other means that rows are missing, so no check can be judged.
+func (l *loader) describeDelivery(table *sqltree.Table, fileCount int) error {
 	isAll, faults := len(l.broken)+len(l.empty) == fileCount, l.broken
+	// Even a Parquet file with no rows has a footer.
+	mayBeEmpty := !isAll && !l.inPlace
 	for _, f := range l.empty {
-		if isAll || !partFile.MatchString(path.Base(f.name)) {
+		if !mayBeEmpty || !partFile.MatchString(path.Base(f.name)) {
 			faults = append(faults, f.name+" is empty")
 		}
 	}
 	if len(faults) == 0 {
-		return
+		return nil
 	}
 	fault := faults[0]
 	if len(faults) > 1 {
 		fault += fmt.Sprintf(", and %d of the %d files hold no table", len(faults), fileCount)
 	}
-	if isAll || len(l.broken) > 0 {
+	switch {
+	case isAll:
 		table.Broken = "the delivery is broken: " + fault
-	} else {
+	case len(l.broken) > 0 || !mayBeEmpty:
+		return errors.New("the delivery is broken: " + fault)
+	default:
 		table.Doubtful = "a delivery may be broken: " + fault
 	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,10 @@ func TestStrayQuotesLoseNoRow(t *testing.T) {
 	for content, place := range map[string]string{
 		"Title\n\nid\ttitle\n1\t\"a\n2\tb\"\n":                              "row 4 opens a quote that closes in row 5",
 		"id\ttitle\tsize\n7\"\t\"a\tS\nx\n2\tb\"\tM\n":                      "row 2 opens",
+		"id\ttitle\t\"size\n1\ta\t7\n2\tb\t12\"\n3\tc\t7\n":                 "row 1 opens a quote that closes in row 3",
+		"id\ttitle\tyear\n1\t\"a\n2\t\t1980\n3\tb\"\t1983\n":                "row 2 opens",
+		"id,title,year\nA1,\"a,1977\nA2,,NA\nragged\nA3,b\",1983\n":         "row 2 opens",
+		"id,title\n1,\"a\n2,b\"\n":                                          "row 2 opens",
 		"id,title,size\nx,\"a,S\ny,,M\nz,b\",L\n":                           "row 2 opens",
 		"id\ttitle\n" + strings.Repeat("1\ta\n", 30_000) + "1\t\"a\n2\tb\"": "row 30002 opens",
 	} {
@@ -30,6 +35,10 @@ func TestStrayQuotesLoseNoRow(t *testing.T) {
 	for _, content := range []string{
 		"id\ttitle\tyear\n1\t\"one\ntwo \"\"x\"\"\n\nthree\"\t1977\n",
 		"id\ttitle\n1\t\"one\n\ttwo\nthree\"\n",
+		"id\ttitle\n1\t\"def f():\n\treturn 1\"\n",
+		"id,x,title\n1,a,\"Flat 2\n10, High St, London\"\n",
+		"id,title\nx,\"Flat 2\n10 High St, Soho\nLondon, UK\"\n",
+		"id,title\n1,\"red\ngreen,blue\"\n",
 		"title\tid\n\"one\ntwo\"\t1\n",
 		"id,title\n1,\"12 Main St\nSpringfield, IL\"\n",
 		"id,title,zip\n1,\"12 Main St, Apt 4\nSpringfield, IL\",62701\n",
@@ -51,7 +60,14 @@ func TestBrokenDeliveries(t *testing.T) {
 	check(t, folder{"t.csv.gz": zipped("")}, one("t.csv.gz"), "t.exists fail ~ is empty", "* skipped")
 	check(t, folder{"t.csv": `{"error": "SECRET"}`}, one("t.csv"), "t.exists fail ~ is a JSON document", "* skipped")
 	check(t, folder{"a.csv": "id,x\n,1\n", "b.csv": "", "c.csv": page}, one("*.csv"),
-		"t.exists fail ~ c.csv is an HTML page, such as a server's error, and 2 of the 3 files hold no table", "t.id.required fail 1")
+		"* error ~ c.csv is an HTML page, such as a server's error, and 2 of the 3 files hold no table")
+	check(t, folder{"a.json": `{"id": 1}`, "b.json": `{"error": "SECRET"}`}, contract(local("*.json", "json"), "name: id"), "* error ~ b.json has one record with none")
+	check(t, folder{"d/2026_01_08.csv": "id\n1\n", "d/202601_09.csv": ""}, one("d"), "t.exists warn ~ 202601_09.csv is empty")
+	sound, err := os.ReadFile("../../testdata/nan.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, folder{"d/part-0.parquet": string(sound), "d/part-1.parquet": ""}, contract(local("d", "parquet"), "name: id"), "* error ~ part-1.parquet is empty")
 	check(t, folder{"a.csv": "id\n1\n", "b.csv": ""}, one("*.csv"), "t.exists warn ~ b.csv is empty")
 	check(t, folder{"d/part-0.csv": "id\n1\n", "d/part-1.csv": ""}, one("d"))
 	check(t, folder{"d/part-1.csv": ""}, one("d"), "t.exists fail ~ is empty", "* skipped")
@@ -70,6 +86,7 @@ func TestNullValues(t *testing.T) {
 			"name: name, required: true", "name: age, logicalType: integer, required: true, logicalTypeOptions: {minimum: 0}", "metric: rowCount, mustBe: 4"),
 			"t.name.required fail 3", "t.age.required fail 3")
 	}
+	check(t, folder{"d/n=NA/a.csv": "id\n1\n"}, contract(local("d", "csv, nullValues: [NA]"), "name: id", "name: n, required: true"), "t.n.required fail 1")
 	check(t, folder{"t.csv": "day,ok\n\\N,NULL\n2026-01-09,true\n"}, contract(local("t.csv", "csv"), "name: day, logicalType: date", "name: ok, logicalType: boolean"),
 		"t.day.type fail 1 ~ nullValues", "t.ok.type fail 1 ~ nullValues")
 }
@@ -92,11 +109,13 @@ func TestNoTermPassesOnCellsThatDoNotConvert(t *testing.T) {
 
 func TestPhysicalTypesLimitCells(t *testing.T) {
 	for physical, c := range map[string]struct{ logical, fit, misfit string }{
-		"DECIMAL(5,2)": {"number", "999.99 -999.99 1.500 1e2", "1000 -1000.00 1.234 NaN"},
-		"NUMBER(3)":    {"integer", "999 007", "1000"},
-		"SMALLINT":     {"integer", "32767 -32768", "32768"},
-		"VARCHAR(3)":   {"string", "äöü ab", "abcd"},
-		"NVARCHAR2(2)": {"integer", "12", "012"},
+		"DECIMAL(5,2)":             {"number", "999.99 -999.99 1.500 1e2", "1000 -1000.00 1.234 NaN"},
+		"NUMBER(3)":                {"integer", "999 007", "1000"},
+		"BIGNUMERIC(5,2) NOT NULL": {"string", "1.25", "1000 x"},
+		"VARCHAR2(3 CHAR)":         {"string", "abc", "abcd"},
+		"SMALLINT":                 {"integer", "32767 -32768", "32768"},
+		"VARCHAR(3)":               {"string", "äöü ab", "abcd"},
+		"NVARCHAR2(2)":             {"integer", "12", "012"},
 	} {
 		property := "name: v, logicalType: " + c.logical + ", physicalType: '" + physical + "'"
 		cells, misfits := strings.Fields(c.fit+" "+c.misfit), string(rune('0'+len(strings.Fields(c.misfit))))

@@ -126,7 +126,9 @@ func (l *loader) load(files []*file) (*sqltree.Table, error) {
 		return nil, err
 	}
 	table.FromRecords = formats[format] == "json"
-	l.describeDelivery(table, len(files))
+	if err := l.describeDelivery(table, len(files)); err != nil {
+		return nil, err
+	}
 	isCopy := func(f *file) bool { return strings.HasPrefix(f.path, l.db.Dir) }
 	if reader := l.prelude + l.reader; len(reader) <= maxReader && !slices.ContainsFunc(files, isCopy) {
 		table.Reader = reader
@@ -144,7 +146,7 @@ func (l *loader) partitionOutputs(files []*file, index string, taken []*column) 
 			if values[c] == nil {
 				values[c] = slices.Repeat([]string{"NULL"}, len(files))
 			}
-			if p.value != nil {
+			if p.value != nil && !slices.Contains(l.NullValues, *p.value) {
 				values[c][i] = text(*p.value)
 			}
 		}

@@ -6,8 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 )
 
 // checkRows finds the two faults that DuckDB lets pass: a surplus cell that is
@@ -49,9 +47,8 @@ func (l *loader) checkRowsOf(f *file, h *header) error {
 		case first == 1+f.skipped:
 		case len(cells) > len(h.cells) && (row{cells: cells}).filled() > 0:
 			return fmt.Errorf("%s: row %d "+tooManyCells, f.name, first, len(h.cells))
-		case len(text) > 1 && l.Quote == "" && h.looksLikeRows(text, cells):
-			return fmt.Errorf(`%s: row %d opens a quote that closes in row %d, and the lines look like rows of their own; `+
-				`give the server quote: none if quotes are ordinary text, or quote: '"' if that is one cell`, f.name, first, number)
+		case l.hasStrayQuotes(h, text, cells):
+			return strayQuotes(f, first, number)
 		}
 	}
 	return f.unreadable(lines.Err())
@@ -127,39 +124,4 @@ func (c cellCutter) cut(cells []string, line []byte, open bool) (_ []string, sti
 		cells[len(cells)-1] += string(cell) + string(rest)
 	}
 	return cells, false
-}
-
-// looksLikeRows reports whether the lines of one row would each be a row if quotes were text.
-func (h *header) looksLikeRows(text []string, cells []string) bool {
-	var rows [][]string
-	for _, line := range text {
-		if strings.TrimSpace(line) != "" {
-			rows = append(rows, strings.Split(line, string(h.delimiter)))
-		}
-	}
-	ragged := func(r []string) bool { return len(r) != len(h.cells) }
-	switch {
-	case len(h.cells) == 1 || len(rows) < 2 || ragged(rows[0]) || ragged(rows[len(rows)-1]):
-		return false
-	case h.delimiter != ',' && h.delimiter != ';':
-		return true
-	case slices.ContainsFunc(rows, ragged):
-		return false
-	}
-	// Prose has commas too, so the numbers and dates beside the cell must recur on every line.
-	isFigure := func(cell string) bool {
-		cell = strings.Trim(cell, ` "`)
-		return numberShape.MatchString(cell) || momentShape.MatchString(cell)
-	}
-	var recurring, lone int
-	for i, cell := range cells {
-		switch differs := func(r []string) bool { return r[i] != "" && !isFigure(r[i]) }; {
-		case !isFigure(cell):
-		case slices.ContainsFunc(rows, differs):
-			lone++
-		default:
-			recurring++
-		}
-	}
-	return recurring > lone || recurring == lone && len(rows) > 2
 }

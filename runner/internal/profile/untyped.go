@@ -68,7 +68,7 @@ func (p *Profiler) inJSON() bool { return p.Draft.Server.Format == "json" }
 
 // FindTypes types the cells of text files, and what is inside JSON where scans are free.
 func (p *Profiler) FindTypes() error {
-	return p.eachTable("some of its types", func(t *table) (err error) {
+	err := p.eachTable("some of its types", func(t *table) (err error) {
 		for _, c := range t.columns {
 			switch place := t.Name + "." + c.Name; {
 			case err != nil:
@@ -82,6 +82,38 @@ func (p *Profiler) FindTypes() error {
 		}
 		return err
 	})
+	if err != nil || len(p.Draft.NullValues) == 0 {
+		return err
+	}
+	return p.eachTable("where its text has a marker for a missing value", p.noteMarkersInText)
+}
+
+func among(text sql.Expr, values []string) sql.In {
+	in := sql.In{Of: text}
+	for _, value := range values {
+		in.List = append(in.List, sql.String(value))
+	}
+	return in
+}
+
+// noteMarkersInText says where the proposed nullValues take cells that may be meant, such as NA for Namibia.
+func (p *Profiler) noteMarkersInText(t *table) error {
+	var counts tally
+	marked := make([]int64, len(t.columns))
+	for i, c := range t.columns {
+		isMarker := sql.Expr(sql.Truth(false))
+		if c.stored.Is(sql.Cell) && (c.Type == contracts.TypeString || c.Type == "") {
+			isMarker = among(c.value, p.Draft.NullValues)
+		}
+		counts.add(&marked[i], sql.CountWhere(isMarker))
+	}
+	err := p.take(counts, t.from())
+	for i, c := range t.columns {
+		if marked[i] > 0 {
+			c.Evidence = append(c.Evidence, fmt.Sprintf("The server's nullValues make %d of its cells missing; take them out if those are real text", marked[i]))
+		}
+	}
+	return err
 }
 
 // typeText tries on all rows only the types that the first rows leave open.
@@ -92,10 +124,7 @@ func (p *Profiler) typeText(property *draft.Property, text sql.Expr, from []sql.
 			return slices.Contains([]contracts.LogicalType{contracts.TypeInteger, contracts.TypeNumber, contracts.TypeBoolean}, g.logical)
 		})
 	}
-	isMarker := sql.In{Of: text}
-	for _, marker := range rule.NullMarkers {
-		isMarker.List = append(isMarker.List, sql.String(marker))
-	}
+	isMarker := among(text, rule.NullMarkers)
 	for _, limit := range []int{sampleRows / 20, 0} {
 		var counts tally
 		var filled int64
