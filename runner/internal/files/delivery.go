@@ -30,7 +30,7 @@ func (l *loader) setAside(f *file, head []byte) bool {
 		fault = "an HTML page"
 	case kind == "text/xml":
 		fault = "an XML document"
-	case formats[l.format(f)] != "json" && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && json.Valid(head):
+	case formats[l.format(f)] != "json" && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && json.Valid(head), l.isErrorDocument(head):
 		fault = "a JSON document"
 	default:
 		return false
@@ -39,10 +39,17 @@ func (l *loader) setAside(f *file, head []byte) bool {
 	return true
 }
 
-// isOtherDocument reports whether a file is one JSON object with none of the contract's keys.
-func (l *loader) isOtherDocument(head []byte) bool {
+var errorKey = regexp.MustCompile(`(?i)^(error\w*|message|detail|fault|exception)$`)
+
+// isErrorDocument tells an API's error from a JSON file's data: it is one object, with
+// a key such as "error" and none of the contract's.
+func (l *loader) isErrorDocument(head []byte) bool {
 	var members map[string]json.RawMessage
-	return len(l.Readings) > 0 && json.Unmarshal(head, &members) == nil && l.countKnown(slices.Collect(maps.Keys(members))) == 0
+	if len(l.Readings) == 0 || json.Unmarshal(head, &members) != nil {
+		return false
+	}
+	keys := slices.Collect(maps.Keys(members))
+	return l.countKnown(keys) == 0 && slices.ContainsFunc(keys, errorKey.MatchString)
 }
 
 // describeDelivery says what was set aside. Among sound files, an empty one may be a

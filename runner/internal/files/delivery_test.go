@@ -61,7 +61,7 @@ func TestBrokenDeliveries(t *testing.T) {
 	check(t, folder{"t.csv": `{"error": "SECRET"}`}, one("t.csv"), "t.exists fail ~ is a JSON document", "* skipped")
 	check(t, folder{"a.csv": "id,x\n,1\n", "b.csv": "", "c.csv": page}, one("*.csv"),
 		"* error ~ c.csv is an HTML page, such as a server's error, and 2 of the 3 files hold no table")
-	check(t, folder{"a.json": `{"id": 1}`, "b.json": `{"error": "SECRET"}`}, contract(local("*.json", "json"), "name: id"), "* error ~ b.json has one record with none")
+	check(t, folder{"a.json": `{"id": 1}`, "b.json": `{"error": "SECRET"}`}, contract(local("*.json", "json"), "name: id"), "* error ~ b.json is a JSON document")
 	check(t, folder{"d/2026_01_08.csv": "id\n1\n", "d/202601_09.csv": ""}, one("d"), "t.exists warn ~ 202601_09.csv is empty")
 	sound, err := os.ReadFile("../../testdata/nan.parquet")
 	if err != nil {

@@ -119,9 +119,6 @@ func (l *loader) stageRecords(files []*file) (staged bool, _ error) {
 			return false, err
 		} else if l.setAside(f, head) {
 			continue
-		} else if len(files) > 1 && l.isOtherDocument(head) {
-			l.broken = append(l.broken, f.name+" has one record with none of the contract's keys, such as a server's error")
-			continue
 		}
 		format := jsonLayout(bytes.TrimSpace(head))
 		groups[format], indexes[format] = append(groups[format], f), append(indexes[format], fmt.Sprint(i))
