@@ -27,8 +27,8 @@ type check struct {
 	measures []*scan.Measure
 	// gates come before judge, and the first to give a status decides.
 	gates []judge
-	// doubts come after a pass, and the first to give a status takes its place.
-	doubts []judge
+	// passGates come after a pass, and the first to give a status takes its place.
+	passGates []judge
 
 	unit, expected string
 	low, high      *big.Rat
@@ -222,7 +222,7 @@ func (k *check) verdict(day int) verdict {
 		return v
 	}
 	judged := k.judge(values{day})
-	if v, doubted := firstVerdict(k.doubts, day); doubted && judged.status == Pass {
+	if v, decided := firstVerdict(k.passGates, day); decided && judged.status == Pass {
 		return v
 	}
 	if remark := k.term.Expect.Remark; remark != "" {

@@ -16,8 +16,8 @@ func (k *check) exists() (judge, error) {
 		return always(verdictf(Fail, "%v", t.usable())), nil
 	case t.usable() != nil:
 		return nil, t.usable()
-	case p == nil && t.stored.Doubtful != "":
-		return always(verdictf(Warn, "%s", k.Site.Variables.Hide(t.stored.Doubtful))), nil
+	case p == nil && t.stored.EmptyFiles != "":
+		return always(verdictf(Warn, "%s", k.Site.Variables.Hide(t.stored.EmptyFiles))), nil
 	case p == nil:
 		return always(verdictf(Pass, "the table %s exists", t.name())), nil
 	}

@@ -101,8 +101,9 @@ func (k *check) textFormat(s *subject, name string) (breach, error) {
 	phrase := "that is not in the " + name + " format"
 	if s.stored.Is(storedFormats[name]...) {
 		return breach{sql.Truth(false), phrase}, nil
-	} else if storedFormats[name] != nil && s.hasNoSpelling() != nil {
-		return breach{}, s.hasNoSpelling()
+	}
+	if err := s.needSpelling(); err != nil && storedFormats[name] != nil {
+		return breach{}, err
 	}
 	text, err := s.asText()
 	if err != nil {
@@ -116,8 +117,8 @@ func (k *check) textFormat(s *subject, name string) (breach, error) {
 	return breach{sql.Or(sql.Not(valid), tooLong, s.notScalar()), phrase}, err
 }
 
-// hasNoSpelling is the problem of a format on a stored date or time.
-func (s *subject) hasNoSpelling() error {
+// needSpelling skips a format on a stored date or time.
+func (s *subject) needSpelling() error {
 	if s.stored.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant) {
 		return skipf("%s is stored as %s, which has no spelling to check", s.name(), s.stored.Name)
 	}
@@ -125,7 +126,7 @@ func (s *subject) hasNoSpelling() error {
 }
 
 func (k *check) dateFormat(s *subject, name string) (breach, error) {
-	if err := s.hasNoSpelling(); err != nil {
+	if err := s.needSpelling(); err != nil {
 		return breach{}, err
 	}
 	format, err := timeformat.Parse(name)

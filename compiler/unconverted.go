@@ -36,7 +36,7 @@ func (k *check) needValues(in scope, s *subject) {
 	in.rows.Arrays = s.arrays
 	read := k.measure(in.rows, scan.Count{Where: sql.And(in.where, sql.NotNull(s.value.Expr))})
 	unread := k.measure(in.rows, scan.Count{Where: sql.And(in.where, s.doesNotConvert())})
-	k.doubts = append(k.doubts, func(v values) verdict {
+	k.passGates = append(k.passGates, func(v values) verdict {
 		if v.count(read).Sign() == 0 && v.count(unread).Sign() > 0 {
 			return verdictf(Skipped, "no %s could be read as %s, so there was no value to check", s.name(), article(s.declared()))
 		}
@@ -78,10 +78,19 @@ var (
 		"the day or the month first; say which with a format such as dd/MM/yyyy or MM/dd/yyyy",
 	}
 	nullLookalike = lookalike{
-		`^(` + strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`, "?", `\?`, ".", `\.`).Replace(strings.Join(rule.NullMarkers, "|")) + `)$`,
+		anyOfTexts(rule.NullMarkers),
 		`a marker such as NA, NULL or \N; if that stands for a missing value, list it in the server's nullValues`,
 	}
 )
+
+// anyOfTexts is a pattern that matches each of the texts as a whole.
+func anyOfTexts(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = regexp.QuoteMeta(text)
+	}
+	return "^(" + strings.Join(quoted, "|") + ")$"
+}
 
 // unconverted counts the values that cannot be read as the declared type, or do not fit it.
 func (k *check) unconverted(s *subject) (judge, error) {

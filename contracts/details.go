@@ -19,7 +19,7 @@ var (
 	objectKeys   = strings.Fields(`name physicalName description tags deprecated logicalType properties quality relationships`)
 	propertyKeys = slices.Concat(objectKeys, strings.Fields(`physicalType primaryKey required unique partitioned classification pii
 		items map enum logicalTypeOptions`))
-	termKeys = slices.Concat(filterKeys, elementKeys, strings.Fields(`type description schedule metric rule arguments validValues query
+	termKeys = slices.Concat(check.FilterKeys, elementKeys, strings.Fields(`type description schedule metric rule arguments validValues query
 		engine implementation property value from to`))
 	vectorKeys = []string{"elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion"}
 )
@@ -33,11 +33,14 @@ var defaults = map[string][]string{
 // detailsOf lists a mapping's keys and custom properties, but for those that are modelled.
 func detailsOf(n *doc.Node, prefix string, modelled ...string) (details []Detail) {
 	add := func(key string, value *doc.Node) {
+		if slices.Contains(modelled, key) {
+			return
+		}
 		text := strings.Join(strings.Fields(value.String()), " ")
 		if len(value.Each())+len(value.Pairs()) > 0 && !value.Is(doc.Scalar) {
 			text = value.Canonical()
 		}
-		if text != "" && !slices.Contains(modelled, key) && !slices.Contains(defaults[key], strings.ToLower(text)) {
+		if text != "" && !slices.Contains(defaults[key], strings.ToLower(text)) {
 			details = append(details, Detail{prefix + key, text})
 		}
 	}

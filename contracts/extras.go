@@ -9,9 +9,6 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// filterKeys hold a SQL predicate that limits a rule to some rows.
-var filterKeys = []string{"where", "filter"}
-
 // liftSettings reads an element's assay settings as its own keys, where they are
 // wanted. It is how a contract says what ODCS has no key for, and stays valid.
 func liftSettings(n *doc.Node, wanted func(key string) bool) {
@@ -31,18 +28,18 @@ func liftSettings(n *doc.Node, wanted func(key string) bool) {
 func (r *reader) liftRuleSettings(n *doc.Node) {
 	r.checkSettingsForm(n)
 	liftSettings(n, func(key string) bool { return key != "inclusive" })
-	for _, key := range filterKeys {
+	for _, key := range check.FilterKeys {
 		if !n.Has(key) && n.Is(doc.Mapping) {
 			n.Set(key, customProperty(n, key))
 		}
 	}
 }
 
-// heedExtras sees to the keys of a rule that its reader has not followed. A filter
+// applyOtherKeys handles the keys of a rule that its reader has not followed. A filter
 // narrows the check, and any other that may bear on the answer leaves it unmeasured.
-func heedExtras(c *check.Check, entries []doc.Entry, followed ...string) {
+func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
 	for _, entry := range entries {
-		isFilter := slices.Contains(filterKeys, doc.Fold(entry.Key))
+		isFilter := slices.Contains(check.FilterKeys, doc.Fold(entry.Key))
 		switch other, unmeasurable := c.Rule.(rule.Unmeasurable); {
 		case slices.Contains(followed, entry.Key), check.IsRemark(entry):
 			continue
@@ -53,7 +50,7 @@ func heedExtras(c *check.Check, entries []doc.Entry, followed ...string) {
 		case !check.IsMeasured(c.Rule):
 			continue
 		case !isFilter:
-			hint := doc.Hint(entry.Key, slices.Concat(followed, filterKeys))
+			hint := doc.Hint(entry.Key, slices.Concat(followed, check.FilterKeys))
 			c.Rule = check.Unmeasurable("the key %q is not supported here, and could change the answer%s", entry.Key, hint)
 		case !entry.Value.Is(doc.Scalar):
 			c.Rule = check.Unmeasurable("%s is supported only as a SQL predicate, such as country = 'NZ'", entry.Key)

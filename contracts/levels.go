@@ -114,7 +114,7 @@ func (r *reader) addServiceLevel(n *doc.Node, name, element string) *draft {
 	c := check.Check{Identity: n.Word("driver")}
 	measuredOn := r.serviceRule(&c, s, n, name)
 	named, _ := n.Entry(elementKeys...)
-	heedExtras(&c, n.Pairs(), "property", "value", "valueExt", "unit", named.Key)
+	applyOtherKeys(&c, n.Pairs(), "property", "value", "valueExt", "unit", named.Key)
 	if err != nil || !check.IsMeasured(c.Rule) {
 		measuredOn = s
 	}

@@ -79,7 +79,7 @@ func metricRule(c *check.Check, written []doc.Entry) rule.Rule {
 		name := argumentNames[doc.Fold(entry.Key)]
 		_, flat := entry.Value.Texts()
 		switch known := metricArguments[metric]; {
-		case slices.Contains(filterKeys, doc.Fold(entry.Key)) && entry.Value.Is(doc.Scalar):
+		case slices.Contains(check.FilterKeys, doc.Fold(entry.Key)) && entry.Value.Is(doc.Scalar):
 			c.Narrow(entry.Value.Text)
 		case !slices.Contains(known, name) && (check.IsProse(entry.Key) || entry.Value.Is(doc.Null)):
 		case !slices.Contains(known, name):

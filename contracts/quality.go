@@ -17,7 +17,7 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 		checks, followed := r.readRule(s, n)
 		details := termDetails(n)
 		for _, c := range checks {
-			heedExtras(&c, n.Pairs(), append(followed, "type", "unit")...)
+			applyOtherKeys(&c, n.Pairs(), append(followed, "type", "unit")...)
 			if id := n.Word("id"); id != "" && len(checks) == 1 {
 				c.ID = id
 			} else if id != "" && c.ID == "" {

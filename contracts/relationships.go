@@ -26,7 +26,7 @@ func (r *reader) readRelationships(s scope, list *doc.Node) {
 		}
 		for _, to := range targets {
 			c := check.Check{Rule: r.foreignKey(s, n, to), Identity: n.Get("from").Canonical() + to.Canonical()}
-			heedExtras(&c, n.Pairs(), "type", "from", "to")
+			applyOtherKeys(&c, n.Pairs(), "type", "from", "to")
 			d := r.add(s, n.Place, "foreignKey", c.Rule)
 			d.ID, d.identity, d.Where, d.Wording = n.Word("id"), c.Identity, c.Where, c.Wording
 			d.Description, d.Details = cmp.Or(n.Get("description"), customProperty(n, "description")).String(), termDetails(n)

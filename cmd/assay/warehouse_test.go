@@ -49,7 +49,7 @@ func TestConformanceInWarehouses(t *testing.T) {
 				if reason := cmp.Or(notReplayed[c.name], notReplayed[group]); reason != "" {
 					t.Skip(reason)
 				} else if c.files["setup.sql"] == "" {
-					t.Skip("it has no tables: it checks files, which only DuckDB reads")
+					t.Skip("it has no tables to copy")
 				}
 				w := standin.New(t, kind)
 				w.Load(t, c.files["setup.sql"])

@@ -58,6 +58,11 @@ func (n *Node) Pairs() []Entry {
 	return n.Entries
 }
 
+// Without is a copy of a mapping's entries that leaves out some keys.
+func (n *Node) Without(keys ...string) []Entry {
+	return slices.DeleteFunc(slices.Clone(n.Pairs()), func(e Entry) bool { return slices.Contains(keys, e.Key) })
+}
+
 // Entry finds the first of the keys that the mapping has.
 func (n *Node) Entry(keys ...string) (Entry, bool) {
 	for _, key := range keys {

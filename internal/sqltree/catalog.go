@@ -81,8 +81,8 @@ type Table struct {
 	// FromRecords is set if Columns are the keys that JSON records happen to have.
 	FromRecords bool
 	// Broken says why there is no table in the files, such as that they are empty.
-	// Doubtful names the empty files among sound ones.
-	Broken, Doubtful string
+	// EmptyFiles names the empty files among sound ones.
+	Broken, EmptyFiles string
 	// Rows estimates the size of a table that the engine stores itself. It is 0
 	// for views and where unknown, and never decides a verdict.
 	Rows int64

@@ -33,6 +33,19 @@ type Check struct {
 // Name is the last part of the check's id.
 func (c Check) Name() string { return cmp.Or(c.ID, c.Kind) }
 
+// FilterKeys hold a SQL predicate that limits a rule to some rows.
+var FilterKeys = []string{"where", "filter"}
+
+// Narrow limits a check to the rows where a SQL predicate holds too.
+func (c *Check) Narrow(where string) {
+	if where = strings.TrimSpace(where); c.Where != "" && where != "" {
+		// A line break ends any comment that a predicate ends with.
+		c.Where = "(" + c.Where + "\n) AND (" + where + "\n)"
+	} else {
+		c.Where += where
+	}
+}
+
 // Broken is the rule of a term that is written wrongly.
 func Broken(format string, args ...any) rule.Rule {
 	return rule.Broken{Reason: fmt.Sprintf(format, args...)}

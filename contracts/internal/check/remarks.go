@@ -64,13 +64,3 @@ func IsRemark(entry doc.Entry) bool {
 	isMisspelt := doc.Nearest(entry.Key, []string{"description", "severity", "dimension", "businessImpact", "schedule", "customProperties"}) != ""
 	return (has(remarkWords) || isExtension || isMisspelt) && !has(scopeWords)
 }
-
-// Narrow limits a check to the rows where a SQL predicate holds too.
-func (c *Check) Narrow(where string) {
-	if where = strings.TrimSpace(where); c.Where != "" && where != "" {
-		// A line break ends any comment that a predicate ends with.
-		c.Where = "(" + c.Where + "\n) AND (" + where + "\n)"
-	} else {
-		c.Where += where
-	}
-}

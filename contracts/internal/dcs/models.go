@@ -152,7 +152,7 @@ func (t *Translation) field(field doc.Entry, named bool) *doc.Node {
 	case "array":
 		// Some contracts list the members of an array's items as its own fields.
 		if members := out.Get("properties"); members != nil && !out.Has("items") {
-			out.Entries = slices.DeleteFunc(out.Entries, func(e doc.Entry) bool { return e.Key == "properties" })
+			out.Entries = out.Without("properties")
 			out.Within("items", members.Place).Set("logicalType", doc.Text(members.Place, "object")).Set("properties", members)
 		}
 	}

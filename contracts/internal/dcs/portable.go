@@ -55,24 +55,24 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 		return
 	}
 	if written, has := n.Entry("logicalType"); has && !slices.Contains(shape.LogicalTypes, written.Value.String()) {
-		n.Entries = without(n.Entries, written.Key)
+		n.Entries = n.Without(written.Key)
 		t.keep(n, kind, written)
 	}
 	if options := n.Get("logicalTypeOptions"); options != nil {
-		if moved := mend(options, refusals); len(moved) > 0 {
+		if moved := fixOrRemove(options, refusals); len(moved) > 0 {
 			t.keep(n, kind, doc.Entry{Place: moved[0].Place, Key: "logicalTypeOptions", Value: &doc.Node{Kind: doc.Mapping, Entries: moved}})
 		}
 		if len(options.Entries) == 0 {
-			n.Entries = without(n.Entries, "logicalTypeOptions")
+			n.Entries = n.Without("logicalTypeOptions")
 		}
 	}
-	moved := mend(n, refusals)
+	moved := fixOrRemove(n, refusals)
 	switch {
 	case kind == "Server" && refusals() > 0:
 		t.note(n.Place, "the server %s lacks a key that ODCS requires of its type, so it is written as type custom", n.Word("server"))
 		custom(n, TypeProperty, n.Get("type"))
 		n.Set("type", doc.Text(n.Place, "custom"))
-		moved = append(moved, mend(n, refusals)...)
+		moved = append(moved, fixOrRemove(n, refusals)...)
 	case kind == "Rule" && refusals() > 0:
 		// What is left is a rule in words to other tools.
 		moved = append(moved, slices.DeleteFunc(slices.Clone(n.Entries), check.IsRemark)...)
@@ -111,14 +111,15 @@ func withoutParts(n *doc.Node, kind string) *doc.Node {
 	return out
 }
 
-// mend tries other quotes on each value of a mapping, and then takes out the keys
+// fixOrRemove tries other quotes on each value of a mapping, and then takes out the keys
 // that are still a cause of refusals.
-func mend(n *doc.Node, refusals func() int) (moved []doc.Entry) {
+func fixOrRemove(n *doc.Node, refusals func() int) (moved []doc.Entry) {
 	left := refusals()
 	helps := func(entries []doc.Entry) bool {
 		kept := n.Entries
-		if n.Entries = entries; refusals() < left {
-			left = refusals()
+		n.Entries = entries
+		if now := refusals(); now < left {
+			left = now
 			return true
 		}
 		n.Entries = kept
@@ -134,15 +135,11 @@ func mend(n *doc.Node, refusals func() int) (moved []doc.Entry) {
 		case helps(replaced(requoted(entry.Value, true))), helps(replaced(requoted(entry.Value, false))):
 		// To take out a type would silence the faults of the keys that depend on it.
 		case entry.Key == "type" && n.Has("server"), entry.Key == "logicalType":
-		case helps(without(n.Entries, entry.Key)):
+		case helps(n.Without(entry.Key)):
 			moved = slices.Insert(moved, 0, entry)
 		}
 	}
 	return moved
-}
-
-func without(entries []doc.Entry, key string) []doc.Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e doc.Entry) bool { return e.Key == key })
 }
 
 // requoted is a scalar, or a list of them, with or without quotes.

@@ -46,8 +46,6 @@ const (
 		mustBeLessThan*:number mustBeLessOrEqualTo*:number mustBeBetween*:[]number mustNotBeBetween*:[]number `
 )
 
-var filterKeys = []string{"where", "filter"}
-
 const filterAdvice = "as customProperties: [{property: assay, value: {where: …}}]"
 
 var odcs = map[string]mapping{
@@ -66,16 +64,16 @@ var odcs = map[string]mapping{
 	"Part":      {noun: "a property", isElement: true, refine: refineProperty, keys: keys(property + `name`)},
 	"Map":       {noun: "a map", keys: keys(`key!*:Part value!*:Part`)},
 	"EnumValue": {noun: "an enum value", keys: keys(annotations + `value!:scalar id:id label description`)},
-	"Reference": {noun: "a property's relationship", refine: refineRelationship, followed: filterKeys, advice: filterAdvice,
+	"Reference": {noun: "a property's relationship", refine: refineRelationship, followed: check.FilterKeys, advice: filterAdvice,
 		keys: keys(relationship)},
-	"Relationship": {noun: "a relationship", refine: refineRelationship, followed: filterKeys, advice: filterAdvice,
+	"Relationship": {noun: "a relationship", refine: refineRelationship, followed: check.FilterKeys, advice: filterAdvice,
 		keys: keys(relationship + `from!*:text/[]text`)},
 	"Rule": {noun: "this quality rule", openBefore: 1, refine: refineRule,
-		followed: filterKeys, advice: filterAdvice,
+		followed: check.FilterKeys, advice: filterAdvice,
 		keys: keys(annotations + `id@1:id name
 		description type:text|library|sql|custom unit* severity businessImpact method schedule scheduler
 		dimension:accuracy|completeness|conformity|consistency|coverage|timeliness|uniqueness`)},
-	"Level": {noun: "a service level", openBefore: 1, followed: filterKeys, advice: filterAdvice + " from 3.2 on",
+	"Level": {noun: "a service level", openBefore: 1, followed: check.FilterKeys, advice: filterAdvice + " from 3.2 on",
 		keys: keys(`id@1:id property! value!:scalar valueExt:scalar
 		unit* element* driver description@1 scheduler@1 schedule@1 customProperties@2:[]Custom
 		authoritativeDefinitions@2:[]Link`)},

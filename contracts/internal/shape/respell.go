@@ -57,7 +57,7 @@ func (v *validator) respell(n *doc.Node, m mapping) {
 			continue
 		}
 		if s, plain := v.standardSpelling(n, entry, m); plain && v.adopt(n, entry, s, m) {
-			n.Entries = slices.DeleteFunc(slices.Clone(n.Entries), func(e doc.Entry) bool { return e.Key == entry.Key })
+			n.Entries = n.Without(entry.Key)
 		}
 	}
 	options := n.Get("logicalTypeOptions")
@@ -69,7 +69,7 @@ func (v *validator) respell(n *doc.Node, m mapping) {
 			continue
 		}
 		if s, plain := v.standardSpelling(n, entry, m); plain && v.adopt(n, entry, s, mapping{noun: "logicalTypeOptions"}) {
-			rest := slices.DeleteFunc(slices.Clone(n.Get("logicalTypeOptions").Entries), func(e doc.Entry) bool { return e.Key == entry.Key })
+			rest := n.Get("logicalTypeOptions").Without(entry.Key)
 			n.Set("logicalTypeOptions", &doc.Node{Place: options.Place, Kind: doc.Mapping, Entries: rest})
 		}
 	}

@@ -3,7 +3,6 @@ package soda
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -38,7 +37,7 @@ func Tables(n *doc.Node) []*doc.Node {
 func Read(n *doc.Node, tables []string) []check.Check {
 	if variables := n.Get("variables"); variables.Is(doc.Mapping) {
 		n = withVariables(n, variables.Entries)
-		n.Entries = slices.DeleteFunc(n.Entries, func(e doc.Entry) bool { return e.Key == "variables" })
+		n.Entries = n.Without("variables")
 	}
 	sections := map[section]*doc.Node{}
 	for _, entry := range n.Pairs() {

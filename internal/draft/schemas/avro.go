@@ -112,7 +112,7 @@ func avroAnnotations(attributes map[string]any) []doc.Entry {
 	if err != nil || len(file.Documents) == 0 {
 		return []doc.Entry{{Key: "its attributes, which cannot be read"}}
 	}
-	return except(file.Documents[0], "avro.java.string", "java-class", "java-key-class", "connect.name", "connect.version", "connect.default", "connect.doc")
+	return file.Documents[0].Without("avro.java.string", "java-class", "java-key-class", "connect.name", "connect.version", "connect.default", "connect.doc")
 }
 
 // markHolder marks a property for what is sensitive in a type that is not written out.
@@ -121,9 +121,9 @@ func (r avroReader) markHolder(p *draft.Property, node avro.SchemaNode, seen map
 		return
 	}
 	seen[avroName(node)] = true
-	hold(&p.Labels, avroAnnotations(node.Props))
+	markFromPart(&p.Labels, avroAnnotations(node.Props))
 	for _, field := range node.Fields {
-		hold(&p.Labels, avroAnnotations(field.Props))
+		markFromPart(&p.Labels, avroAnnotations(field.Props))
 	}
 	for _, part := range avroParts(node) {
 		r.markHolder(p, part, seen)

@@ -101,7 +101,7 @@ func (im *importer) readDBT(root *doc.Node) error {
 		labelTable(t.object, l)
 	}
 	r.groups(root.Get("groups").Each())
-	for _, entry := range except(root, dbtFileKeys...) {
+	for _, entry := range root.Without(dbtFileKeys...) {
 		r.Notef("the file's %s", entry.Key)
 	}
 	return nil
@@ -174,7 +174,7 @@ func (r *dbtReader) annotate(l *draft.Labels, path string, layers []*doc.Node, k
 		entry.Key = metaPrefix + entry.Key
 		annotations = append(annotations, entry)
 	}
-	r.label(l, path, append(annotations, except(merged(layers), known...)...))
+	r.label(l, path, append(annotations, merged(layers).Without(known...)...))
 }
 
 // groups makes each table's group its team, with the group's owner if the file defines it.
@@ -190,7 +190,7 @@ func (r *dbtReader) groups(defined []*doc.Node) {
 		used[name] = true
 		if i := slices.IndexFunc(defined, func(group *doc.Node) bool { return group.Word("name") == name }); i >= 0 {
 			var owners labelReader
-			if !owners.readOwners("owner", defined[i].Get("owner")) || len(except(defined[i], "name", "description", "owner")) > 0 {
+			if !owners.readOwners("owner", defined[i].Get("owner")) || len(defined[i].Without("name", "description", "owner")) > 0 {
 				r.Notef("the group %s: all but its owner's name and email", name)
 			}
 			r.own(t.object.Name, draft.Team{Members: owners.owners})

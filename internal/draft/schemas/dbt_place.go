@@ -36,7 +36,7 @@ func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
 	if latest.Has("constraints") {
 		replaced = append(replaced, "constraints")
 	}
-	t.version, t.layers = latest.Word("v"), withConfig(&doc.Node{Kind: doc.Mapping, Entries: except(model, replaced...)}, latest)
+	t.version, t.layers = latest.Word("v"), withConfig(&doc.Node{Kind: doc.Mapping, Entries: model.Without(replaced...)}, latest)
 	for _, column := range latest.Get("columns").Each() {
 		if column.Has("name") {
 			continue
@@ -56,7 +56,7 @@ func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
 		t.columns = slices.Clone(t.columns)
 		for i, c := range t.columns {
 			if c.Word("name") == column.Word("name") {
-				t.columns[i] = &doc.Node{Kind: doc.Mapping, Entries: except(c, "data_type", "tests", "data_tests", "constraints")}
+				t.columns[i] = &doc.Node{Kind: doc.Mapping, Entries: c.Without("data_type", "tests", "data_tests", "constraints")}
 			}
 		}
 		t.columns = append(t.columns, column)

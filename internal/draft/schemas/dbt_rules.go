@@ -186,7 +186,7 @@ func (r *dbtReader) freshness(t *dbtTable) {
 	if !limits.Get("warn_after").Is(doc.Null) {
 		r.Notef("%s: warn_after, since a service level has one limit", object.Name)
 	}
-	for _, entry := range except(limits, "warn_after", "error_after", "filter") {
+	for _, entry := range limits.Without("warn_after", "error_after", "filter") {
 		r.Notef("%s: freshness.%s", object.Name, entry.Key)
 	}
 	limit := limits.Get("error_after")

@@ -61,7 +61,7 @@ func (r jsonReader) noteTheRest(p *draft.Property, s *jsonschema.Schema, path st
 
 // annotations is the keywords that are not read from the compiled schema, and are more than words for a reader.
 func (r jsonReader) annotations(s *jsonschema.Schema) []doc.Entry {
-	return slices.DeleteFunc(except(r.written(s), notLimiting...), func(e doc.Entry) bool { return limiting[e.Key] > 0 })
+	return slices.DeleteFunc(r.written(s).Without(notLimiting...), func(e doc.Entry) bool { return limiting[e.Key] > 0 })
 }
 
 // notWrittenOut lists the schemas directly inside one that become no part of the draft.
@@ -96,6 +96,6 @@ func (r jsonReader) markHolder(p *draft.Property, next []*jsonschema.Schema) {
 	}
 	slices.SortFunc(found, func(a, b *jsonschema.Schema) int { return cmp.Compare(a.Location, b.Location) })
 	for _, s := range found {
-		hold(&p.Labels, r.annotations(s))
+		markFromPart(&p.Labels, r.annotations(s))
 	}
 }

@@ -62,8 +62,8 @@ func (im *importer) label(l *draft.Labels, path string, annotations []doc.Entry)
 	im.own(path, draft.Team{Members: r.owners})
 }
 
-// hold marks a property as its part is marked, where that part is not in the draft.
-func hold(l *draft.Labels, annotations []doc.Entry) {
+// markFromPart marks a property as its part is marked, where that part is not in the draft.
+func markFromPart(l *draft.Labels, annotations []doc.Entry) {
 	part := labelReader{Labels: &draft.Labels{}}
 	for _, entry := range annotations {
 		part.read(entry.Key, entry.Value)

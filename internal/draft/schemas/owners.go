@@ -34,7 +34,7 @@ func (r *labelReader) readOwners(key string, value *doc.Node) (all bool) {
 			all = false
 			continue
 		}
-		r.owners, all = append(r.owners, owner), all && len(except(item, "name", "email")) == 0
+		r.owners, all = append(r.owners, owner), all && len(item.Without("name", "email")) == 0
 	}
 	return all
 }

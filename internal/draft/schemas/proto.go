@@ -115,10 +115,10 @@ func markProtoHolder(p *draft.Property, message protoreflect.MessageDescriptor, 
 		return
 	}
 	seen[message.FullName()] = true
-	hold(&p.Labels, protoOptions(message))
+	markFromPart(&p.Labels, protoOptions(message))
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
-		hold(&p.Labels, protoOptions(field))
+		markFromPart(&p.Labels, protoOptions(field))
 		markProtoHolder(p, field.Message(), seen)
 	}
 }

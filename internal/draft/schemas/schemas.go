@@ -112,11 +112,6 @@ func (im *importer) parse(name string, text []byte) (*doc.Node, error) {
 	return file.Documents[0], nil
 }
 
-// except is a mapping's entries without those of some keys.
-func except(n *doc.Node, keys ...string) []doc.Entry {
-	return slices.DeleteFunc(slices.Clone(n.Pairs()), func(e doc.Entry) bool { return slices.Contains(keys, e.Key) })
-}
-
 // within runs read inside a named type. It reports false instead if that type is inside itself.
 func (im *importer) within(name, path string, read func()) bool {
 	if slices.Contains(im.entered, name) {

@@ -76,7 +76,7 @@ func (l *loader) describeDelivery(table *sqltree.Table, fileCount int) error {
 	case len(l.broken) > 0 || !mayBeEmpty:
 		return errors.New("the delivery is broken: " + fault)
 	default:
-		table.Doubtful = "a delivery may be broken: " + fault
+		table.EmptyFiles = "a delivery may be broken: " + fault
 	}
 	return nil
 }

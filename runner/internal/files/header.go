@@ -47,13 +47,16 @@ func firstRows(head []byte, delimiter rune, quotes bool) (rows []row) {
 		if rest = rest[len(blank):]; len(rest) == 0 {
 			break
 		}
-		cells, size, err := firstRow(rest, delimiter, false)
-		if line, _, _ := bytes.Cut(rest, []byte("\n")); !quotes {
-			cells, size = strings.Split(strings.TrimSuffix(string(line), "\r"), string(delimiter)), min(len(line)+1, len(rest))
-		} else if err != nil {
+		line, _, _ := bytes.Cut(rest, []byte("\n"))
+		var cells []string
+		size := min(len(line)+1, len(rest))
+		if !quotes {
+			cells = strings.Split(strings.TrimSuffix(string(line), "\r"), string(delimiter))
+		} else if parsed, parsedSize, err := firstRow(rest, delimiter, false); err == nil {
+			cells, size = parsed, parsedSize
+		} else {
 			// A stray quote, as in a title, must not swallow the lines below it.
 			cells, _, _ = firstRow(line, delimiter, true)
-			size = min(len(line)+1, len(rest))
 		}
 		number += 1 + bytes.Count(blank, []byte("\n"))
 		offset := int64(len(head) - len(rest))
