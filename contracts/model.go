@@ -161,8 +161,7 @@ type Term struct {
 	Tags                   []string
 	Details                []Detail
 
-	// Rule, Expect and Where are what the compiler measures. Their types are
-	// internal, and what is inside them may change.
+	// Rule, Expect and Where are what the compiler measures.
 	Rule   rule.Rule
 	Expect rule.Expect
 	Where  string // A SQL predicate that limits the rows in scope.

@@ -10,8 +10,7 @@ import (
 	"github.com/assay/assay/internal/sqltree"
 )
 
-// Dialect is one engine's spelling. Its methods other than Name serve the
-// compiler, and may change.
+// Dialect is one engine's spelling.
 type Dialect interface{ sqltree.Dialect }
 
 // ByName finds a dialect by its name, such as "duckdb".
