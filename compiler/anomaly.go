@@ -24,7 +24,7 @@ func (k *check) anomaly(r rule.Anomaly) (judge, error) {
 	if watched.problem != nil {
 		return nil, fmt.Errorf("%s cannot be measured: %w", r.CheckID, watched.problem)
 	}
-	if h := k.Site.History; h != nil && h.Unread != nil {
+	if h := k.Inputs.History; h != nil && h.Unread != nil {
 		_, err := k.history()
 		return nil, err
 	}
@@ -47,8 +47,8 @@ func (k *check) againstHistory(watched *contracts.Term, value float64) verdict {
 		settings = watched.Object.Settings
 	}
 	var past []forecast.Point
-	if k.Site.History != nil {
-		for _, point := range k.Site.History.Values[k.seriesOf(watched)] {
+	if k.Inputs.History != nil {
+		for _, point := range k.Inputs.History.Values[k.seriesOf(watched)] {
 			past = append(past, forecast.Point{At: point.AsOf, Value: point.Value})
 		}
 	}

@@ -73,7 +73,7 @@ func (k *check) authored(written string) (sql.Authored, error) {
 	if err != nil {
 		return sql.Authored{}, err
 	}
-	shown, err := k.fill(written, &sql.Printer{Dialect: k.Dialect, Hide: k.Site.Variables.Hide})
+	shown, err := k.fill(written, &sql.Printer{Dialect: k.Dialect, Hide: k.Inputs.Variables.Hide})
 	if err != nil {
 		shown = written // It is whole only once its variables are resolved.
 	}
@@ -82,8 +82,8 @@ func (k *check) authored(written string) (sql.Authored, error) {
 
 // fill replaces the placeholders in SQL, and vets the result.
 func (k *check) fill(text string, printer *sql.Printer) (string, error) {
-	lexis := k.Dialect.Traits().Lexis
-	tokens, err := lexis.Tokens(text)
+	tokenRules := k.Dialect.Traits().Lexis
+	tokens, err := tokenRules.Tokens(text)
 	if err != nil {
 		return "", fmt.Errorf("the SQL cannot be run: %w", err)
 	}
@@ -94,7 +94,7 @@ func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 		failure = cmp.Or(failure, err)
 		return f
 	}
-	tokens, afterDot := withoutQuotesAroundPlaceholders(tokens, lexis), false
+	tokens, afterDot := withoutQuotesAroundPlaceholders(tokens, tokenRules), false
 	for i := 0; i < len(tokens); i++ {
 		token := tokens[i]
 		if i+2 < len(tokens) && token.Text == "{" && isPlaceholder("{"+tokens[i+1].Text+tokens[i+2].Text) {
@@ -112,7 +112,7 @@ func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 	if failure != nil {
 		return "", failure
 	}
-	vetted, err := lexis.Vet(out.String())
+	vetted, err := tokenRules.Vet(out.String())
 	if err != nil {
 		return "", fmt.Errorf("the SQL cannot be run: %w", err)
 	}
@@ -121,7 +121,7 @@ func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 
 // withoutQuotesAroundPlaceholders absorbs identifier quotes, of this engine or
 // another, that hold nothing but placeholders with dots between them.
-func withoutQuotesAroundPlaceholders(tokens []sql.Token, lexis sql.Lexis) []sql.Token {
+func withoutQuotesAroundPlaceholders(tokens []sql.Token, tokenRules sql.TokenRules) []sql.Token {
 	var kept []sql.Token
 	for i := 0; i < len(tokens); i++ {
 		text, end := tokens[i].Text, i
@@ -131,7 +131,7 @@ func withoutQuotesAroundPlaceholders(tokens []sql.Token, lexis sql.Lexis) []sql.
 			text += tokens[end].Text
 		}
 		if parts := quotedChain.FindStringSubmatch(text); parts != nil && strings.Trim(placeholder.ReplaceAllString(parts[1], ""), ".") == "" {
-			inner, _ := lexis.Tokens(parts[1])
+			inner, _ := tokenRules.Tokens(parts[1])
 			kept, i = append(kept, inner...), end
 		} else {
 			kept = append(kept, tokens[i])

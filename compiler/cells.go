@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/compiler/internal/timeformat"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/rule"
 	sql "github.com/assay/assay/internal/sqltree"
 )
@@ -17,12 +17,12 @@ import (
 // Readings says, for each object that a contract's terms touch, how to type the
 // columns of a text file, so that each cell is converted once for all checks.
 // It serves Assay's own runner.
-func Readings(contract *contracts.Contract, site planning.Site) map[*contracts.Object][]sql.Reading {
-	site.Catalog = func(name string) (*sql.Table, error) { return &sql.Table{Path: []string{name}}, nil }
+func Readings(contract *contracts.Contract, inputs plan.Inputs) map[*contracts.Object][]sql.Reading {
+	inputs.Catalog = func(name string) (*sql.Table, error) { return &sql.Table{Path: []string{name}}, nil }
 	dialect := dialects.DuckDB()
 	c := &compilation{
-		Options: Options{Dialect: dialect, Window: rule.NoWindow}, Site: site, surveying: true,
-		contract: contract, tables: map[*contracts.Object]*table{}, board: scan.New(dialect, site.Variables.Hide),
+		Options: Options{Dialect: dialect, Window: rule.NoWindow}, Inputs: inputs, surveying: true,
+		contract: contract, tables: map[*contracts.Object]*table{}, board: scan.New(dialect, inputs.Variables.Hide),
 	}
 	for _, term := range contract.Terms {
 		c.check(term)

@@ -80,7 +80,7 @@ func skipf(format string, args ...any) error { return skip(fmt.Sprintf(format, a
 
 func (c *compilation) check(term *contracts.Term) *check {
 	k := &check{compilation: c, term: term}
-	if k.problem = c.Site.Unreachable; k.problem != nil {
+	if k.problem = c.Inputs.Unreachable; k.problem != nil {
 		return k
 	}
 	if term.Object != nil {
@@ -250,7 +250,7 @@ func (k *check) result(day int) Result {
 		Message: v.message, Source: term.Pos.String(),
 	}
 	if r.Status == Error || r.Status == Skipped {
-		r.Message = k.Site.Variables.Hide(r.Message)
+		r.Message = k.Inputs.Variables.Hide(r.Message)
 	}
 	if r.Status == Fail && rule.OnlyWarns(term.Severity) {
 		r.Status = Warn

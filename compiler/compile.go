@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
 )
@@ -32,7 +32,7 @@ type Options struct {
 // compilation is what the checks of one contract share.
 type compilation struct {
 	Options
-	Site     planning.Site
+	Inputs   plan.Inputs
 	contract *contracts.Contract
 	board    *scan.Board
 	tables   map[*contracts.Object]*table
@@ -60,7 +60,7 @@ type Statement struct {
 func Compile(contract *contracts.Contract, options Options) (*Plan, error) {
 	unresolved := vars.New(func(string) (string, bool) { return "", false }, nil)
 	unresolved.KeepUnset = true
-	e, err := Prepare(contract, options, planning.Site{Variables: unresolved})
+	e, err := Prepare(contract, options, plan.Inputs{Variables: unresolved})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func Compile(contract *contracts.Contract, options Options) (*Plan, error) {
 
 // Prepare serves Assay's own runner. A term that is written wrongly becomes a
 // check whose result is an error.
-func Prepare(contract *contracts.Contract, options Options, site planning.Site) (*execution, error) {
+func Prepare(contract *contracts.Contract, options Options, inputs plan.Inputs) (*execution, error) {
 	if options.Dialect == nil {
 		return nil, errors.New("no dialect was chosen")
 	}
@@ -82,10 +82,10 @@ func Prepare(contract *contracts.Contract, options Options, site planning.Site) 
 	}
 	options.Now = cmp.Or(options.Now, options.AsOf)
 	c := &compilation{
-		Options: options, Site: site, contract: contract, tables: map[*contracts.Object]*table{},
-		board: scan.New(options.Dialect, site.Variables.Hide),
+		Options: options, Inputs: inputs, contract: contract, tables: map[*contracts.Object]*table{},
+		board: scan.New(options.Dialect, inputs.Variables.Hide),
 	}
-	c.board.Tuned = site.Tuned
+	c.board.Tuned = inputs.Tuned
 	plan := &execution{compilation: c}
 	for _, term := range contract.Terms {
 		if c.selects(term) {
@@ -98,11 +98,11 @@ func Prepare(contract *contracts.Contract, options Options, site planning.Site) 
 
 func (c *compilation) selects(term *contracts.Term) bool { return c.Select == nil || c.Select(term) }
 
-func (c *compilation) offline() bool { return c.Site.Catalog == nil }
+func (c *compilation) offline() bool { return c.Inputs.Catalog == nil }
 
-func (c *compilation) backfilling() bool { return c.Site.Days > 0 }
+func (c *compilation) backfilling() bool { return c.Inputs.Days > 0 }
 
-func (c *compilation) expand(text string) (string, error) { return c.Site.Variables.Expand(text) }
+func (c *compilation) expand(text string) (string, error) { return c.Inputs.Variables.Expand(text) }
 
 func (c *compilation) written(text string) (scalar.Written, error) {
 	if !vars.Has(text) {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 )
 
@@ -34,10 +34,10 @@ func (p *execution) add(k *check) {
 // Next gives the statements to run now, which may run at once. When each has
 // been answered or failed, Next gives those that follow from the answers, and
 // at last none.
-func (p *execution) Next() []planning.Statement {
-	var statements []planning.Statement
+func (p *execution) Next() []plan.Statement {
+	var statements []plan.Statement
 	for _, s := range p.compilation.board.Next() {
-		statements = append(statements, planning.Statement{
+		statements = append(statements, plan.Statement{
 			SQL: s.SQL, Shown: s.Shown, Checks: s.Checks, Authored: s.Authored, MaxRows: s.MaxRows, Sink: s.Sink, Outcome: s,
 		})
 	}
@@ -64,14 +64,14 @@ func (p *execution) Days() (days [][]Result, ends []time.Time, leftOut []string)
 	if len(p.checks) == 0 {
 		return nil, nil, p.leftOut
 	}
-	for i := range p.compilation.Site.Days {
+	for i := range p.compilation.Inputs.Days {
 		var end time.Time
 		for _, k := range p.checks {
 			if w := k.table.window; w != nil && w.edges[i+1].After(end) {
 				end = w.edges[i+1]
 			}
 		}
-		days, ends = append(days, p.results(i)), append(ends, cmp.Or(end, p.compilation.Site.First.AddDate(0, 0, i+1)))
+		days, ends = append(days, p.results(i)), append(ends, cmp.Or(end, p.compilation.Inputs.First.AddDate(0, 0, i+1)))
 	}
 	return days, ends, p.leftOut
 }
@@ -86,7 +86,7 @@ func (p *execution) Unenforced() []contracts.Problem {
 		if _, unset := errors.AsType[vars.UnsetError](problem); problem != nil && !errors.Is(problem, errNoHistory) && (!unset || !k.offline()) {
 			problems = append(problems, contracts.Problem{
 				Pos: k.term.Pos, Warning: true,
-				Message: k.term.CheckID + " will not be enforced: " + k.Site.Variables.Hide(problem.Error()),
+				Message: k.term.CheckID + " will not be enforced: " + k.Inputs.Variables.Hide(problem.Error()),
 			})
 		}
 	}

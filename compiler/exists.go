@@ -17,7 +17,7 @@ func (k *check) exists() (judge, error) {
 	case t.usable() != nil:
 		return nil, t.usable()
 	case p == nil && t.stored.EmptyFiles != "":
-		return always(verdictf(Warn, "%s", k.Site.Variables.Hide(t.stored.EmptyFiles))), nil
+		return always(verdictf(Warn, "%s", k.Inputs.Variables.Hide(t.stored.EmptyFiles))), nil
 	case p == nil:
 		return always(verdictf(Pass, "the table %s exists", t.name())), nil
 	}

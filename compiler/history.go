@@ -9,7 +9,7 @@ import (
 
 	"github.com/assay/assay/compiler/internal/scalar"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
 
@@ -17,14 +17,14 @@ import (
 const errNoHistory = skip("it is measured from the history of runs, and none was read")
 
 // history skips a check for want of one: a store that is down is no fault of the data.
-func (k *check) history() (*past.History, error) {
-	switch h := k.Site.History; {
+func (k *check) history() (*history.History, error) {
+	switch h := k.Inputs.History; {
 	case h == nil:
 		return nil, errNoHistory
 	case h.Unread != nil:
 		return nil, skipf("the history of runs could not be read: %v", h.Unread)
 	}
-	return k.Site.History, nil
+	return k.Inputs.History, nil
 }
 
 // fromHistory judges the service levels that are about the runs, not the data.
@@ -35,14 +35,14 @@ func (k *check) fromHistory(r rule.Rule) (judge, error) {
 	case rule.TimeToDetect:
 		return k.timeToDetect(r)
 	case rule.TimeToNotify:
-		return k.longestWait(r.Limit, "waited %s for its alert", func(i past.Incident) time.Time {
+		return k.longestWait(r.Limit, "waited %s for its alert", func(i history.Incident) time.Time {
 			if i.ToldAt.IsZero() || i.ToldAt.After(k.Now) {
 				return k.Now
 			}
 			return i.ToldAt
 		})
 	case rule.TimeToRepair:
-		return k.longestWait(r.Limit, "been open for %s", func(past.Incident) time.Time { return k.Now })
+		return k.longestWait(r.Limit, "been open for %s", func(history.Incident) time.Time { return k.Now })
 	}
 	return nil, errors.New("the rule is not about the history of runs")
 }
@@ -85,20 +85,20 @@ func (k *check) timeToDetect(r rule.TimeToDetect) (judge, error) {
 	if err := k.timeLimit(r.Limit); err != nil {
 		return nil, err
 	}
-	if k.Site.History == nil {
+	if k.Inputs.History == nil {
 		return nil, errNoHistory
 	}
-	if k.Site.History.LongestGap == 0 {
+	if k.Inputs.History.LongestGap == 0 {
 		return nil, skip("it is measured on the contract's schedule, and there is none")
 	}
-	gap := big.NewRat(k.Site.History.LongestGap.Milliseconds(), 1000)
+	gap := big.NewRat(k.Inputs.History.LongestGap.Milliseconds(), 1000)
 	v := verdictf(passIf(gap.Cmp(k.high) <= 0), "the longest gap in the schedule is %s, and the limit is %s", duration(gap), r.Limit)
 	v.value = gap
 	return always(v), nil
 }
 
 // longestWait judges the time from each open incident's opening until some moment.
-func (k *check) longestWait(limit rule.Period, phrase string, until func(past.Incident) time.Time) (judge, error) {
+func (k *check) longestWait(limit rule.Period, phrase string, until func(history.Incident) time.Time) (judge, error) {
 	if err := k.timeLimit(limit); err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(past.In
 
 // outlasts tells whether an incident counts and is still open after this run.
 // An outage is not, nor is the incident of a check that left the contract.
-func (k *check) outlasts(incident past.Incident) func(values) bool {
+func (k *check) outlasts(incident history.Incident) func(values) bool {
 	never := func(values) bool { return false }
 	at := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == incident.CheckID })
 	if at < 0 {
@@ -145,9 +145,9 @@ func (k *check) outlasts(incident past.Incident) func(values) bool {
 	return func(v values) bool { return again.verdict(v.day).status != Pass }
 }
 
-func (c *compilation) seriesOf(term *contracts.Term) past.Series {
+func (c *compilation) seriesOf(term *contracts.Term) history.Series {
 	if term.Object == nil {
-		return past.Series{CheckID: term.CheckID}
+		return history.Series{CheckID: term.CheckID}
 	}
-	return past.Series{CheckID: term.CheckID, Window: c.windowLabel(term.Object)}
+	return history.Series{CheckID: term.CheckID, Window: c.windowLabel(term.Object)}
 }

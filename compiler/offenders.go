@@ -58,7 +58,7 @@ func (k *check) failingSQL(isBroken bool) string {
 	if !isBroken {
 		return query
 	}
-	printer := sql.Printer{Dialect: k.Dialect, Hide: k.Site.Variables.Hide}
+	printer := sql.Printer{Dialect: k.Dialect, Hide: k.Inputs.Variables.Hide}
 	var definitions []string
 	for _, t := range k.tables {
 		if t.stored == nil || t.stored.Reader == "" {
@@ -67,7 +67,7 @@ func (k *check) failingSQL(isBroken bool) string {
 		name := printer.Table([]string{t.stored.Path[len(t.stored.Path)-1]})
 		renamed := strings.NewReplacer(printer.Table(t.stored.Path), name, printer.Table(t.authorsPath()), name).Replace(query)
 		if renamed != query {
-			query, definitions = renamed, append(definitions, name+" AS ("+k.Site.Variables.Hide(t.stored.Reader)+")")
+			query, definitions = renamed, append(definitions, name+" AS ("+k.Inputs.Variables.Hide(t.stored.Reader)+")")
 		}
 	}
 	if definitions == nil {

@@ -46,10 +46,10 @@ func (c *compilation) table(object *contracts.Object) *table {
 	if c.offline() {
 		t.stored = c.assumedTable(name)
 	} else {
-		t.stored, t.err = c.Site.Catalog(name)
+		t.stored, t.err = c.Inputs.Catalog(name)
 	}
 	if t.stored != nil && t.stored.Broken != "" {
-		t.stored, t.broken = nil, c.Site.Variables.Hide(t.stored.Broken)
+		t.stored, t.broken = nil, c.Inputs.Variables.Hide(t.stored.Broken)
 	}
 	if t.usable() == nil && t.promised {
 		t.findWindow()

@@ -162,8 +162,8 @@ func (t *table) setEdges(w *window) error {
 		w.edges = length.before(t.AsOf.In(zone))
 		return nil
 	}
-	year, month, first := t.Site.First.Date()
-	for i := range t.Site.Days + 1 {
+	year, month, first := t.Inputs.First.Date()
+	for i := range t.Inputs.Days + 1 {
 		w.edges = append(w.edges, scalar.Midnight(year, month, first+i, zone))
 	}
 	return nil
@@ -273,7 +273,7 @@ func (p *execution) addWindowChecks() {
 			continue
 		}
 		term.Expect.Must = []rule.Threshold{{All: []rule.Comparison{{Op: rule.Greater, Limit: "0"}}}}
-		if c.Site.Unreachable != nil {
+		if c.Inputs.Unreachable != nil {
 			if object.Settings.WindowColumn != "" || slices.ContainsFunc(object.Properties, func(p *contracts.Property) bool { return p.Partitioned }) {
 				p.add(c.check(term))
 			}

@@ -12,6 +12,8 @@ import (
 // BigQuery is the dialect of BigQuery, GoogleSQL.
 func BigQuery() Dialect { return bigQuery{} }
 
+func init() { all = append(all, BigQuery()) }
+
 type bigQuery struct{}
 
 var bigQueryTraits = sqltree.Traits{
@@ -19,7 +21,7 @@ var bigQueryTraits = sqltree.Traits{
 	// Below BigQuery's 10,000 result columns and 1 MB of text.
 	MaxMeasures: 9000,
 	MaxBytes:    900_000,
-	Lexis: sqltree.Lexis{
+	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '`',
 		Backslashes:     true,
 		TripleQuotes:    true,

@@ -13,10 +13,13 @@ import (
 // Dialect is one engine's spelling.
 type Dialect interface{ sqltree.Dialect }
 
+// all holds each dialect, which its own file adds.
+var all []Dialect
+
 // ByName finds a dialect by its name, such as "duckdb".
 func ByName(name string) (Dialect, error) {
 	var names []string
-	for _, dialect := range []Dialect{DuckDB(), Snowflake(), BigQuery()} {
+	for _, dialect := range all {
 		if strings.EqualFold(dialect.Name(), name) {
 			return dialect, nil
 		}

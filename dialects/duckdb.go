@@ -10,13 +10,15 @@ import (
 // DuckDB is the dialect of DuckDB.
 func DuckDB() Dialect { return duckDB{} }
 
+func init() { all = append(all, DuckDB()) }
+
 type duckDB struct{}
 
 var duckDBTraits = sqltree.Traits{
 	// Planning time grows faster than a statement's width.
 	MaxMeasures: 250,
 	MaxBytes:    1 << 24,
-	Lexis: sqltree.Lexis{
+	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '"',
 		EscapePrefix:    true,
 		DollarQuotes:    true,

@@ -12,6 +12,8 @@ import (
 // Snowflake is the dialect of Snowflake. Its SQL expects a session in UTC.
 func Snowflake() Dialect { return snowflake{} }
 
+func init() { all = append(all, Snowflake()) }
+
 type snowflake struct{}
 
 var snowflakeTraits = sqltree.Traits{
@@ -20,7 +22,7 @@ var snowflakeTraits = sqltree.Traits{
 	MaxMeasures:  9000,
 	MaxBytes:     900_000,
 	LooseNesting: true,
-	Lexis: sqltree.Lexis{
+	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '"',
 		Backslashes:     true,
 		DollarQuotes:    true,

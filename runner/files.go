@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner/internal/engine"
 	"github.com/assay/assay/runner/internal/files"
@@ -27,7 +27,7 @@ func (r *Runner) fileTarget(contract *contracts.Contract, server contracts.Serve
 	if err != nil {
 		return target{}, err
 	}
-	readings := compiler.Readings(contract, planning.Site{Variables: variables})
+	readings := compiler.Readings(contract, plan.Inputs{Variables: variables})
 	var sources []files.Source
 	byName := func(a, b *contracts.Object) int { return cmp.Compare(a.Name, b.Name) }
 	for _, object := range slices.Concat(contract.Objects, slices.SortedFunc(maps.Keys(readings), byName)) {

@@ -15,8 +15,8 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/past"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
@@ -71,7 +71,7 @@ type Options struct {
 	Timeout time.Duration
 	// MaxBytes caps what all of the Runner's runs may be billed for together.
 	MaxBytes int64
-	History  *past.History
+	History  *history.History
 
 	// Progress, if set, hears how many statements have ended, and how many are known.
 	Progress func(done, total int)
@@ -95,7 +95,7 @@ func (r commands) RunAndList(ctx context.Context, contract *contracts.Contract, 
 		return store.Run{}, nil, err
 	}
 	defer s.end()
-	if err := s.compile(planning.Site{Tuned: true}); err != nil {
+	if err := s.compile(plan.Inputs{Tuned: true}); err != nil {
 		return store.Run{}, nil, err
 	}
 	s.execute()

@@ -13,15 +13,15 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner/internal/engine"
 	"github.com/assay/assay/store"
 )
 
-// plan is what compiler.Prepare gives.
-type plan interface {
-	Next() []planning.Statement
+// execution is what compiler.Prepare gives.
+type execution interface {
+	Next() []plan.Statement
 	Abandon(reason error)
 	Results() []compiler.Result
 	Days() (days [][]compiler.Result, ends []time.Time, leftOut []string)
@@ -43,7 +43,7 @@ type session struct {
 	end       func()
 
 	mu          sync.Mutex // Guards what follows while statements run.
-	plan        plan
+	plan        execution
 	outage      error
 	queries     []store.Query
 	done, total int
@@ -119,21 +119,21 @@ func (s *session) cause(err error) error {
 	return err
 }
 
-func (s *session) compile(site planning.Site) (err error) {
-	site.Variables, site.History, site.Catalog = s.variables, s.options.History, s.catalog()
+func (s *session) compile(inputs plan.Inputs) (err error) {
+	inputs.Variables, inputs.History, inputs.Catalog = s.variables, s.options.History, s.catalog()
 	options := compiler.Options{
 		Dialect: s.target.dialect, AsOf: s.options.AsOf, Now: s.options.Now,
 		Window: s.options.Window, Select: s.options.Select,
 	}
 	if s.outage == nil {
 		options.Database, options.Schema = s.engine.Scope()
-		if s.plan, err = compiler.Prepare(s.contract, options, site); err != nil {
+		if s.plan, err = compiler.Prepare(s.contract, options, inputs); err != nil {
 			return err
 		}
 	}
 	if s.outage != nil {
-		site.Unreachable = s.outage
-		s.plan, err = compiler.Prepare(s.contract, options, site)
+		inputs.Unreachable = s.outage
+		s.plan, err = compiler.Prepare(s.contract, options, inputs)
 	} else if s.options.Warn != nil {
 		for _, problem := range s.plan.Unwindowed() {
 			s.options.Warn(problem)
@@ -161,7 +161,7 @@ func onlyOutage(err error) error {
 
 // job is a statement, ready to send.
 type job struct {
-	planning.Statement
+	plan.Statement
 	request  engine.Request
 	estimate *int64 // Of the bytes that it will be billed for.
 }

@@ -8,19 +8,19 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/books"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 )
 
 // recalledValues is how many of a series' newest values an anomaly rule is given:
 // the two weeks that it needs, even at a run a minute.
 const recalledValues = 25_000
 
-func (s storeBooks) Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *past.History {
-	h := &past.History{Values: map[past.Series][]past.Point{}}
-	if !past.NeedsOf(contract).Any() {
+func (s storeBooks) Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
+	h := &history.History{Values: map[history.Series][]history.Point{}}
+	if !history.NeedsOf(contract).Any() {
 		return h
 	}
-	n, r := past.NeedsOf(contract), recall{h, contract.ID, server, asOf.UTC()}
+	n, r := history.NeedsOf(contract), recall{h, contract.ID, server, asOf.UTC()}
 	err := s.lookUp(ctx, func(db session) (err error) {
 		if n.Runs {
 			err = r.runs(ctx, db)
@@ -34,13 +34,13 @@ func (s storeBooks) Recall(ctx context.Context, contract *contracts.Contract, se
 		return err
 	})
 	if err != nil && !errors.Is(err, ErrEmpty) {
-		return &past.History{Unread: err}
+		return &history.History{Unread: err}
 	}
 	return h
 }
 
 type recall struct {
-	into               *past.History
+	into               *history.History
 	contractID, server string
 	asOf               time.Time
 }
@@ -66,7 +66,7 @@ func (r recall) incidents(ctx context.Context, db session) error {
 	}
 	notices, err := openNotices(ctx, db)
 	for _, i := range incidents {
-		open := past.Incident{Series: past.Series{CheckID: i.CheckID, Window: i.Window}, OpenedAt: i.OpenedAt}
+		open := history.Incident{Series: history.Series{CheckID: i.CheckID, Window: i.Window}, OpenedAt: i.OpenedAt}
 		if first := slices.IndexFunc(notices, func(n books.Notice) bool {
 			return n.ContractID == i.ContractID && n.Server == i.Server && n.CheckID == i.CheckID && n.Window == i.Window
 		}); first >= 0 {
@@ -89,8 +89,8 @@ func (r recall) values(ctx context.Context, db session, checkIDs []string) error
 		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id, COALESCE(window_end, as_of) ORDER BY started_at DESC, run_id DESC) = 1
 		ORDER BY as_of`, args...)
 	for _, row := range rows {
-		series := past.Series{CheckID: row.CheckID, Window: row.WindowLength}
-		points := append(r.into.Values[series], past.Point{AsOf: row.AsOf.UTC(), Value: *row.Value})
+		series := history.Series{CheckID: row.CheckID, Window: row.WindowLength}
+		points := append(r.into.Values[series], history.Point{AsOf: row.AsOf.UTC(), Value: *row.Value})
 		r.into.Values[series] = points[max(0, len(points)-recalledValues):]
 	}
 	return err

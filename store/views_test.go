@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/books"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
 
@@ -159,14 +159,14 @@ func testRecall(t *testing.T, s *Store) {
 		t.Fatal(err)
 	}
 	save(t, s, backfill, again, dev, nightly(4, "a=pass", "b=fail"), down, nightly(6, "a=warn"), nightly(8, "a=pass", "b=pass"))
-	want := &past.History{
+	want := &history.History{
 		Runs: 4, Outages: 1,
-		Values: map[past.Series][]past.Point{
+		Values: map[history.Series][]history.Point{
 			{CheckID: "a", Window: "1d"}: {{AsOf: night(2), Value: 2}},
 			{CheckID: "a"}:               {{AsOf: night(4), Value: 4}, {AsOf: night(6), Value: 6}},
 		},
-		Open: []past.Incident{
-			{Series: past.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: past.Series{CheckID: "a"}, OpenedAt: night(6)},
+		Open: []history.Incident{
+			{Series: history.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: history.Series{CheckID: "a"}, OpenedAt: night(6)},
 		},
 	}
 	if diff := cmp.Diff(want, s.Books().Recall(t.Context(), contract, "prod", night(7))); diff != "" {

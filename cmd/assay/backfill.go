@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -88,7 +88,7 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 		options.Select, options.Progress = f.selection(contract), progress.of(contract.ID)
 		runs, leftOut, err := r.Commands().Backfill(ctx, contract, first, last, options)
 		progress.stop()
-		if errors.Is(err, planning.ErrNoDailyTerm) && len(loaded) > 1 {
+		if errors.Is(err, plan.ErrNoDailyTerm) && len(loaded) > 1 {
 			a.warnf("%v", err)
 			continue
 		}

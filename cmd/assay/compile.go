@@ -17,7 +17,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner"
 )
@@ -30,8 +30,8 @@ type compileFlags struct {
 
 // compiled is the statements of one contract.
 type compiled struct {
-	ContractID string             `json:"contract_id"`
-	Statements []planning.Preview `json:"statements"`
+	ContractID string         `json:"contract_id"`
+	Statements []plan.Preview `json:"statements"`
 }
 
 func (a *app) compileCommand() *cobra.Command {
@@ -67,7 +67,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 		if err != nil {
 			return err
 		}
-		preview = func(_ context.Context, contract *contracts.Contract, options runner.Options) ([]planning.Preview, []contracts.Problem, error) {
+		preview = func(_ context.Context, contract *contracts.Contract, options runner.Options) ([]plan.Preview, []contracts.Problem, error) {
 			return a.previewOffline(contract, dialect, options, true)
 		}
 	}
@@ -102,7 +102,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 }
 
 // previewOffline plans a run from the contract alone, for the server of that dialect if it has one.
-func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dialect, run runner.Options, keepUnset bool) ([]planning.Preview, []contracts.Problem, error) {
+func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dialect, run runner.Options, keepUnset bool) ([]plan.Preview, []contracts.Problem, error) {
 	variables := vars.New(os.LookupEnv, a.config.Variables)
 	variables.KeepUnset = keepUnset
 	options := compiler.Options{
@@ -120,15 +120,15 @@ func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dial
 	} else if run.Server != "" {
 		return nil, nil, fmt.Errorf("%s has no server %q", contract.Path, run.Server)
 	}
-	plan, err := compiler.Prepare(contract, options, planning.Site{Variables: variables})
+	prepared, err := compiler.Prepare(contract, options, plan.Inputs{Variables: variables})
 	if err != nil {
 		return nil, nil, err
 	}
-	statements := []planning.Preview{}
-	for _, s := range plan.Next() {
-		statements = append(statements, planning.Preview{SQL: s.Shown, Checks: s.Checks})
+	statements := []plan.Preview{}
+	for _, s := range prepared.Next() {
+		statements = append(statements, plan.Preview{SQL: s.Shown, Checks: s.Checks})
 	}
-	return statements, append(plan.Unwindowed(), plan.Unenforced()...), nil
+	return statements, append(prepared.Unwindowed(), prepared.Unenforced()...), nil
 }
 
 // unreported leaves out the problems at places that the contract's reader has already spoken of.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -81,14 +81,14 @@ func demoShopHistory(ctx context.Context, r *runner.Runner, contract *contracts.
 }
 
 // historyOf is what the store would recall of these runs, without opening it for each night.
-func historyOf(runs []store.Run) *past.History {
-	history := &past.History{Values: map[past.Series][]past.Point{}}
+func historyOf(runs []store.Run) *history.History {
+	recalled := &history.History{Values: map[history.Series][]history.Point{}}
 	for _, run := range runs {
 		for _, r := range run.Results {
-			if series := (past.Series{CheckID: r.CheckID, Window: r.Window}); r.Value != nil {
-				history.Values[series] = append(history.Values[series], past.Point{AsOf: run.AsOf, Value: *r.Value})
+			if series := (history.Series{CheckID: r.CheckID, Window: r.Window}); r.Value != nil {
+				recalled.Values[series] = append(recalled.Values[series], history.Point{AsOf: run.AsOf, Value: *r.Value})
 			}
 		}
 	}
-	return history
+	return recalled
 }

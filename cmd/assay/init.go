@@ -15,10 +15,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/cmd/assay/internal/schemas"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/draft"
-	"github.com/assay/assay/internal/draft/schemas"
 	"github.com/assay/assay/runner"
 )
 

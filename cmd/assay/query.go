@@ -14,7 +14,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/sheet"
+	"github.com/assay/assay/cmd/assay/internal/sheet"
 	"github.com/assay/assay/store"
 )
 

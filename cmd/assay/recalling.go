@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/schedule"
 	"github.com/assay/assay/internal/vars"
@@ -41,33 +41,33 @@ func (a *app) newRecaller(f runFlags) *recaller {
 	return &recaller{results: results, defaults: a.scheduleDefaults(""), deliver: !f.noStore, trouble: err}
 }
 
-func (c *recaller) history(ctx context.Context, r *runner.Runner, contract *contracts.Contract, options runner.Options) *past.History {
-	history := &past.History{}
-	if past.NeedsOf(contract).Any() {
+func (c *recaller) history(ctx context.Context, r *runner.Runner, contract *contracts.Contract, options runner.Options) *history.History {
+	recalled := &history.History{}
+	if history.NeedsOf(contract).Any() {
 		server, _, _ := r.Commands().Server(contract, options)
-		history = c.recall(ctx, contract, server, cmp.Or(options.AsOf, time.Now()))
+		recalled = c.recall(ctx, contract, server, cmp.Or(options.AsOf, time.Now()))
 	}
 	if slices.ContainsFunc(contract.Terms, func(t *contracts.Term) bool { _, is := t.Rule.(rule.TimeToDetect); return is }) {
-		history.LongestGap = schedule.LongestGap(contract, c.defaults)
+		recalled.LongestGap = schedule.LongestGap(contract, c.defaults)
 	}
-	return history
+	return recalled
 }
 
-func (c *recaller) recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *past.History {
+func (c *recaller) recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, recallTimeout)
 	defer cancel()
 	if c.trouble != nil {
-		return &past.History{Unread: c.trouble}
+		return &history.History{Unread: c.trouble}
 	}
 	// Reading comes first, because it gives up sooner on a store that is locked or down.
-	history := c.results.Books().Recall(ctx, contract, server, asOf)
-	if history.Unread == nil && c.deliver && c.results.Pending() > 0 {
-		if history = (&past.History{Unread: c.results.Deliver(ctx)}); history.Unread == nil {
-			history = c.results.Books().Recall(ctx, contract, server, asOf)
+	recalled := c.results.Books().Recall(ctx, contract, server, asOf)
+	if recalled.Unread == nil && c.deliver && c.results.Pending() > 0 {
+		if recalled = (&history.History{Unread: c.results.Deliver(ctx)}); recalled.Unread == nil {
+			recalled = c.results.Books().Recall(ctx, contract, server, asOf)
 		}
 	}
-	c.trouble, c.deliver = history.Unread, false
-	return history
+	c.trouble, c.deliver = recalled.Unread, false
+	return recalled
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 )
 
 // Books is a results store's record of incidents, alerts and slots.
@@ -28,7 +28,7 @@ type Books interface {
 	OpenNotices(ctx context.Context) (notices []Notice, err error)
 	// Recall gathers what a contract's terms need to know of its runs on a server
 	// before asOf. If the store cannot be read, the History says so.
-	Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *past.History
+	Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History
 	// Dossiers returns the dossier of one contract on one server or, if the id is
 	// empty, all of them, with each series' last runs.
 	Dossiers(ctx context.Context, contractID, server string, last int) (all []Dossier, err error)

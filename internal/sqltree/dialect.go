@@ -47,7 +47,7 @@ type Traits struct {
 	MaxMeasures, MaxBytes int
 	// LooseNesting is set where objects and arrays hold JSON values by default.
 	LooseNesting bool
-	Lexis        Lexis
+	Lexis        TokenRules
 }
 
 // Func is a function that a Dialect spells.

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Lexis is what it takes to tell an engine's code from its text and comments.
-type Lexis struct {
+// TokenRules are what it takes to tell an engine's code from its text and comments.
+type TokenRules struct {
 	IdentifierQuote byte // Of the two kinds of double quote and backtick, the other makes text.
 	Backslashes     bool // A backslash escapes the next character in text, and inside backticks.
 	EscapePrefix    bool // It does so only in E'…'.
@@ -48,7 +48,7 @@ var (
 )
 
 // Tokens splits SQL into tokens, with a space in place of each comment.
-func (l Lexis) Tokens(sql string) ([]Token, error) {
+func (l TokenRules) Tokens(sql string) ([]Token, error) {
 	var tokens []Token
 	for sql != "" {
 		afterE := len(tokens) > 0 && strings.EqualFold(tokens[len(tokens)-1].Text, "e")
@@ -66,7 +66,7 @@ func (l Lexis) Tokens(sql string) ([]Token, error) {
 }
 
 // next is the kind and size of the first token; the size is -1 if it never ends.
-func (l Lexis) next(sql string, afterE bool) (TokenKind, int) {
+func (l TokenRules) next(sql string, afterE bool) (TokenKind, int) {
 	first := sql[0]
 	switch {
 	case strings.IndexByte(" \t\r\n\f", first) >= 0:
@@ -107,7 +107,7 @@ func quoted(sql, quote string, backslashes bool) int {
 	return -1
 }
 
-func (l Lexis) blockComment(sql string) int {
+func (l TokenRules) blockComment(sql string) int {
 	depth := 1
 	for i := 2; i+1 < len(sql); i++ {
 		switch pair := sql[i : i+2]; {
@@ -126,7 +126,7 @@ func (l Lexis) blockComment(sql string) int {
 
 // Vet returns SQL without its comments and closing semicolon, if it is one
 // piece that cannot escape from the brackets that will be put around it.
-func (l Lexis) Vet(sql string) (string, error) {
+func (l TokenRules) Vet(sql string) (string, error) {
 	tokens, err := l.Tokens(sql)
 	if err != nil {
 		return "", err
@@ -178,7 +178,7 @@ var plainName = regexp.MustCompile(`^('[^'\\]+'|\$\$[^$]+\$\$)$`)
 
 // vetName keeps NameFunction from spelling what Forbidden would match. The tokens
 // are those after its opening bracket.
-func (l Lexis) vetName(tokens []Token) error {
+func (l TokenRules) vetName(tokens []Token) error {
 	var next []string
 	for _, token := range tokens {
 		if token.Kind != Space {

@@ -12,7 +12,7 @@ func TestVet(t *testing.T) {
 	duck, bigQuery := dialects.DuckDB().Traits().Lexis, dialects.BigQuery().Traits().Lexis
 	snowflake := dialects.Snowflake().Traits().Lexis
 	for _, c := range []struct {
-		lexis               sql.Lexis
+		tokenRules          sql.TokenRules
 		text, want, refusal string
 	}{
 		{duck, "SELECT 1; -- it's done", "SELECT 1", ""},
@@ -35,7 +35,7 @@ func TestVet(t *testing.T) {
 		{snowflake, `SELECT IDENTIFIER($name)`, "", "plain text"},
 		{snowflake, `SELECT IDENTIFIER(`, "", "plain text"},
 	} {
-		got, err := c.lexis.Vet(c.text)
+		got, err := c.tokenRules.Vet(c.text)
 		if got != c.want || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%q: %q, %v; want %q %s", c.text, got, err, c.want, c.refusal)
 		}

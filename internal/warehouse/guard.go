@@ -16,12 +16,12 @@ var verbs = []string{"SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "CALL", "P
 
 // ReadOnly returns sql without its comments, if it is one query. Grants are the
 // real boundary; this catches mistakes.
-func ReadOnly(lexis sqltree.Lexis, sql string) (string, error) {
-	sql, err := lexis.Vet(sql)
+func ReadOnly(tokenRules sqltree.TokenRules, sql string) (string, error) {
+	sql, err := tokenRules.Vet(sql)
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNotAQuery, err)
 	}
-	tokens, _ := lexis.Tokens(sql)
+	tokens, _ := tokenRules.Tokens(sql)
 	depth, started := 0, false
 	for _, token := range tokens {
 		switch word := strings.ToUpper(token.Text); {

@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	dialect = dialects.BigQuery()
-	lexis   = dialect.Traits().Lexis
+	dialect    = dialects.BigQuery()
+	tokenRules = dialect.Traits().Lexis
 )
 
 // Inspect finds table, dataset.table or project.dataset.table.

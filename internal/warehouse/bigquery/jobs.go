@@ -29,7 +29,7 @@ func (c *Conn) query(request warehouse.Request) *bq.Query {
 		return query
 	}
 	// Names work in a script of several statements too.
-	tokens, _ := lexis.Tokens(request.SQL)
+	tokens, _ := tokenRules.Tokens(request.SQL)
 	var named strings.Builder
 	for _, token := range tokens {
 		if n := len(query.Parameters); token.Text == "?" && n < len(request.Args) {
@@ -55,7 +55,7 @@ func (c *Conn) labels(extra map[string]string) map[string]string {
 // Estimate is the most that a statement would be billed for. Asking is free.
 func (c *Conn) Estimate(ctx context.Context, request warehouse.Request) (bytes int64, err error) {
 	if request.ReadOnly {
-		if request.SQL, err = warehouse.ReadOnly(lexis, request.SQL); err != nil {
+		if request.SQL, err = warehouse.ReadOnly(tokenRules, request.SQL); err != nil {
 			return 0, err
 		}
 	}

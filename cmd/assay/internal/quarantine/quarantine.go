@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/sheet"
 	"github.com/assay/assay/internal/badrows"
-	"github.com/assay/assay/internal/sheet"
 	"github.com/assay/assay/internal/sqltree"
 )
 

@@ -1,5 +1,5 @@
-// Package past is what the terms that are judged by history know of earlier runs.
-package past
+// Package history is what the terms that are judged by history know of earlier runs.
+package history
 
 import (
 	"time"

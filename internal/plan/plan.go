@@ -1,11 +1,11 @@
-// Package planning is what passes between the compiler and the runner.
-package planning
+// Package plan is what passes between the compiler and the runner.
+package plan
 
 import (
 	"errors"
 	"time"
 
-	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/sqltree"
 	"github.com/assay/assay/internal/vars"
 )
@@ -13,14 +13,17 @@ import (
 // ErrNoDailyTerm is why a contract with no window column cannot be backfilled.
 var ErrNoDailyTerm = errors.New("no term depends on the day; name a windowColumn, or mark a date or timestamp property as partitioned")
 
-// Site is what the runner tells the compiler.
+// Inputs is what the runner tells the compiler.
+type Inputs = Site
+
+// Site is the name of Inputs in the released signature of compiler.Prepare.
 type Site struct {
 	// Catalog describes a table. It gives nil, with no error, for one that is absent.
 	Catalog func(name string) (*sqltree.Table, error)
 	// Unreachable, if set, is the error of every check.
 	Unreachable error
 	Variables   *vars.Resolver
-	History     *past.History
+	History     *history.History
 	// Tuned allows a plan of several rounds, in which cheap answers decide what to ask next.
 	Tuned bool
 	// Days makes the plan a backfill of that many one-day windows from the date First.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/assay/assay/cmd/assay/internal/diff"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/diff"
 )
 
 func parse(t testing.TB, path, text string) *contracts.Contract {
@@ -255,7 +255,7 @@ func TestWhoIsTouched(t *testing.T) {
 }
 
 func TestExamplesEqualTheirReorderedAndConvertedSelves(t *testing.T) {
-	paths, err := contracts.Find("../../contracts/examples")
+	paths, err := contracts.Find("../../../../contracts/examples")
 	if err != nil {
 		t.Fatal(err)
 	}
