@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/assay/assay/runner/internal/engine"
+	"github.com/assay/assay/internal/driver"
 )
 
 // budget counts the bytes that have been billed, or are about to be.
@@ -16,9 +16,9 @@ type budget struct {
 	mu    sync.Mutex
 	spent int64
 	warn  sync.Once
-	// turn is held through each round under a cap. Its statements may use all that
+	// round is held through each round under a cap. Its statements may use all that
 	// is left, so those of two contracts together could use it twice.
-	turn chan struct{}
+	round chan struct{}
 }
 
 // reserve sets bytes aside if the cap allows, and says how many would be left.
@@ -31,8 +31,8 @@ func (b *budget) reserve(bytes, limit int64) (left int64) {
 	return left
 }
 
-// settle puts what was billed in place of what was reserved.
-func (b *budget) settle(reserved, billed *int64) {
+// charge puts what was billed in place of what was reserved.
+func (b *budget) charge(reserved, billed *int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if reserved != nil && billed != nil {
@@ -42,7 +42,7 @@ func (b *budget) settle(reserved, billed *int64) {
 
 // estimated has the engine price the jobs. Those that it finds fault with are
 // split or failed now, before anything is paid for.
-func (s *session) estimated(estimator engine.Estimator, jobs []job) (priced []job, total int64) {
+func (s *session) estimated(estimator driver.Estimator, jobs []job) (priced []job, total int64) {
 	for ; len(jobs) > 0; jobs = s.next() {
 		prices, faults := make([]int64, len(jobs)), make([]error, len(jobs))
 		group, ctx := s.group()
@@ -70,7 +70,7 @@ func (s *session) estimated(estimator engine.Estimator, jobs []job) (priced []jo
 // runWithinBudget runs the jobs only if all of them together fit under the cap.
 func (s *session) runWithinBudget(jobs []job) error {
 	limit, budget := s.options.MaxBytes, &s.runner.budget
-	estimator, canEstimate := s.engine.(engine.Estimator)
+	estimator, canEstimate := s.conn.(driver.Estimator)
 	if limit > 0 && !canEstimate && s.target.dialect.Traits().BilledScans && s.options.Warn != nil {
 		budget.warn.Do(func() {
 			s.options.Warn(errors.New(s.target.dialect.Name() + " bills by time and has no cap on bytes; --timeout limits the cost there"))
@@ -85,8 +85,8 @@ func (s *session) runWithinBudget(jobs []job) error {
 		return nil
 	}
 	select {
-	case budget.turn <- struct{}{}:
-		defer func() { <-budget.turn }()
+	case budget.round <- struct{}{}:
+		defer func() { <-budget.round }()
 	case <-s.ctx.Done():
 		s.outage = context.Cause(s.ctx)
 		return nil

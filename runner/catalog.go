@@ -24,7 +24,7 @@ func (s *session) catalog() func(string) (*sqltree.Table, error) {
 			answers[name] = found
 			group.Go(func() error {
 				if found.err = ctx.Err(); found.err == nil {
-					found.table, found.err = s.engine.Inspect(ctx, name)
+					found.table, found.err = s.inspect(ctx, name)
 				}
 				return onlyOutage(found.err)
 			})
@@ -47,7 +47,7 @@ func (s *session) catalog() func(string) (*sqltree.Table, error) {
 
 // chosenTables is empty on a local engine, where there is no wait to share.
 func (s *session) chosenTables() (names []string) {
-	if !s.target.dialect.Traits().BilledScans {
+	if s.target.traits.InProcess {
 		return nil
 	}
 	for _, term := range s.contract.Terms {

@@ -2,30 +2,22 @@ package runner
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/duck"
+	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/internal/vars"
-	"github.com/assay/assay/internal/warehouse/dial"
-	"github.com/assay/assay/runner/internal/duck"
-	"github.com/assay/assay/runner/internal/engine"
-	"github.com/assay/assay/runner/internal/remote"
 )
 
-// warehouseConcurrency is what one Snowflake cluster runs at once before it queues.
-const warehouseConcurrency = 8
-
-// connectionTarget finds the target if a warehouse or a connection of the
-// deployment is involved. A connection serves the server that has its name and
-// type. Any other stands in for the contract's servers when it is asked for.
-func (r *Runner) connectionTarget(contract *contracts.Contract, name string, variables *vars.Resolver) (_ target, found bool) {
+// engineTarget finds the target if a driver or a connection in assay.yaml serves
+// it. A connection serves the server that has its name and type. Any other takes
+// the place of the contract's servers when it is asked for.
+func (r *Runner) engineTarget(contract *contracts.Contract, name string, variables *vars.Resolver) (_ target, found bool) {
 	server, missing := chooseServer(contract, name)
 	label := cmp.Or(server.Name, server.Type)
 	if missing == nil {
@@ -45,7 +37,7 @@ func (r *Runner) connectionTarget(contract *contracts.Contract, name string, var
 		}
 	case !named || !isKind(server):
 		kind, _ = variables.Expand(server.Type)
-		if kind = strings.ToLower(kind); kind != config.Snowflake && kind != config.BigQuery {
+		if kind = strings.ToLower(kind); engines.ByName(kind) == nil {
 			return target{}, false
 		}
 		written, named = config.Connection{Type: kind}, false
@@ -53,15 +45,21 @@ func (r *Runner) connectionTarget(contract *contracts.Contract, name string, var
 
 	connection, unusable := &written, error(nil)
 	if named {
-		if connection, unusable = r.config.Connection(name, os.LookupEnv); unusable != nil {
+		if connection, unusable = engines.Connection(r.config, name); unusable != nil {
 			connection = &written
 		}
 	}
 	server, err := expandServer(withoutOverridden(server, *connection), variables)
-	t, place := r.connect(contract, server, *connection)
-	t.label, t.unusable = label, cmp.Or(unusable, err, t.unusable)
+	d := cmp.Or[driver.Driver](engines.ByName(kind), duck.Driver{}) // An unknown type has been reported.
+	inFile := d.Traits().InProcess
+	if path := cmp.Or(server.Database, server.Path); inFile && path != "" {
+		server.Database = locate(contract, path)
+	}
+	resolved, incomplete := d.Resolve(*connection, server, os.Getenv)
+	t := r.targetOf(d, driver.Settings{Connection: resolved})
+	t.label, t.unusable = label, cmp.Or(unusable, err, incomplete)
 	if missing == nil {
-		t.label += elsewhere(contract, name, place, variables)
+		t.label += elsewhere(contract, name, resolved, inFile, variables)
 	}
 	return t, true
 }
@@ -79,28 +77,9 @@ func withoutOverridden(server contracts.Server, c config.Connection) contracts.S
 	return server
 }
 
-// connect also gives the connection as it was completed.
-func (r *Runner) connect(contract *contracts.Contract, server contracts.Server, c config.Connection) (target, config.Connection) {
-	if strings.EqualFold(c.Type, config.DuckDB) {
-		path := cmp.Or(c.Database, locate(contract, cmp.Or(server.Database, server.Path)))
-		return r.duckDB(duck.Options{Path: path, Schema: cmp.Or(c.Schema, server.Schema)}), c
-	}
-	c, err := dial.Settle(c, server, os.Getenv)
-	dialect, _ := dialects.ByName(c.Type)
-	if dialect == nil {
-		dialect = dialects.DuckDB() // The connection's type has been reported.
-	}
-	identity := c
-	identity.Retries = nil
-	return target{
-		key: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity))), dialect: dialect, concurrency: warehouseConcurrency, unusable: err,
-		open: func(ctx context.Context) (engine.Engine, error) { return remote.Open(ctx, c) },
-	}, c
-}
-
 // elsewhere names the place to which a connection or a variable has moved a
 // server, so that results from there are a series of their own. It is empty if none has.
-func elsewhere(contract *contracts.Contract, name string, c config.Connection, variables *vars.Resolver) string {
+func elsewhere(contract *contracts.Contract, name string, c config.Connection, inFile bool, variables *vars.Resolver) string {
 	server, _ := chooseServer(contract, name)
 	account := func(identifier string) string { return strings.Split(identifier, ".")[0] }
 	var moved []string
@@ -112,7 +91,7 @@ func elsewhere(contract *contracts.Contract, name string, c config.Connection, v
 		used := part[1]
 		if i == 0 {
 			agreed, used = account(strings.TrimPrefix(agreed, "https://")), account(used)
-		} else if i == 1 && used != "" && strings.EqualFold(c.Type, config.DuckDB) {
+		} else if i == 1 && used != "" && inFile {
 			agreed, used = nearby(locate(contract, agreed)), nearby(used)
 		}
 		if agreed != "" && used != "" && !strings.EqualFold(agreed, used) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,19 +14,27 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/duck"
+	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
-	"github.com/assay/assay/runner/internal/engine"
 	"github.com/assay/assay/runner/internal/files"
 )
 
-// fileTarget is the files of a local or an s3 server, typed as the contract says.
-func (r *Runner) fileTarget(contract *contracts.Contract, server contracts.Server, variables *vars.Resolver) (target, error) {
+// fileSources is the files of a local or an s3 server, typed as the contract says.
+func (r *Runner) fileSources(contract *contracts.Contract, server contracts.Server, variables *vars.Resolver) ([]files.Source, error) {
+	if len(contract.Servers) == 0 {
+		return nil, errors.New("the contract names no server; add one, or check a DuckDB file with --db")
+	}
+	server, err := expandServer(server, variables)
+	if err != nil {
+		return nil, err
+	}
 	place, err := r.filePlace(contract, server)
 	if err != nil {
-		return target{}, err
+		return nil, err
 	}
 	readings := compiler.Readings(contract, plan.Inputs{Variables: variables})
 	var sources []files.Source
@@ -44,15 +53,15 @@ func (r *Runner) fileTarget(contract *contracts.Contract, server contracts.Serve
 			}
 		}
 	}
-	return r.filesOf(sources...), nil
+	return sources, nil
 }
 
-// filesOf is read afresh for each run, since files change and each contract types them its own way.
-func (r *Runner) filesOf(sources ...files.Source) target {
-	return target{
-		key: "files " + uuid.NewString(), once: true, dialect: dialects.DuckDB(), concurrency: r.duckConcurrency(),
-		open: func(ctx context.Context) (engine.Engine, error) { return files.Open(ctx, r.duckLimits(), sources) },
-	}
+// fileTarget is read afresh for each run, since files change and each contract types them its own way.
+func (r *Runner) fileTarget(sources []files.Source) target {
+	t := r.targetOf(duck.Driver{}, driver.Settings{})
+	t.key, t.once = "files "+uuid.NewString(), true
+	t.open = func(ctx context.Context) (driver.Conn, error) { return files.Open(ctx, r.engineLimits(), sources) }
+	return t
 }
 
 // filePlace is what the sources of one server have in common.
@@ -67,6 +76,9 @@ func (r *Runner) filePlace(contract *contracts.Contract, server contracts.Server
 	case "local":
 		place.Pattern = config.ExpandHome(strings.TrimPrefix(cmp.Or(server.Path, server.Location), "file://"))
 		place.Store = files.Disk{filepath.Dir(contract.Path), "."}
+	default:
+		return place, fmt.Errorf("a server of type %q cannot be checked; the supported types are %s, local and s3. "+
+			"Choose another of the contract's servers with --server, or check a DuckDB copy of the data with --db", server.Type, strings.Join(engines.Names(), ", "))
 	}
 	if place.Pattern == "" {
 		return place, errors.New("the server names no files; give a local server a path, and an s3 server a location")

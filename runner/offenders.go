@@ -8,7 +8,7 @@ import (
 )
 
 // A warehouse's answer is held in memory, because it may have to be fetched again.
-const mostFromDuckDB, mostFromAWarehouse = 1_000_000_000, 1_000_000
+const mostInProcess, mostFromAWarehouse = 1_000_000_000, 1_000_000
 
 // list fetches offending rows once the verdicts are in, so that trouble here
 // changes none of them. The run is charged for the statements, and gets no rows.
@@ -17,8 +17,8 @@ func (s *session) list(run *store.Run, want badrows.Want) []badrows.Table {
 		return nil
 	}
 	if want.All == badrows.AsManyAsFit {
-		want.All = mostFromDuckDB
-		if s.target.dialect.Traits().BilledScans {
+		want.All = mostInProcess
+		if !s.target.traits.InProcess {
 			want.All = mostFromAWarehouse
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/assay/assay/runner/internal/engine"
+	"github.com/assay/assay/internal/driver"
 )
 
 // pool lets contracts that name one server share a connection. It remembers a
@@ -19,18 +19,18 @@ type lease struct {
 	key   string
 	users int
 
-	opened chan struct{} // Closed once engine and err are set.
-	engine engine.Engine
+	opened chan struct{} // Closed once conn and err are set.
+	conn   driver.Conn
 	err    error
 }
 
-func (p *pool) acquire(ctx context.Context, t target) (*lease, error) {
+func (p *pool) acquire(ctx context.Context, t target, open func() (driver.Conn, error)) (*lease, error) {
 	l, isNew := p.join(t.key)
 	if isNew {
-		if opened, err := t.open(ctx); err != nil {
+		if opened, err := open(); err != nil {
 			l.err = err
 		} else {
-			l.engine = opened
+			l.conn = opened
 		}
 		close(l.opened)
 	}
@@ -93,8 +93,8 @@ func (p *pool) close() (err error) {
 }
 
 func (l *lease) close() error {
-	if l.engine == nil {
+	if l.conn == nil {
 		return nil
 	}
-	return l.engine.Close()
+	return l.conn.Close()
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/plan"
-	"github.com/assay/assay/runner/internal/engine"
 )
 
 // Preview connects and plans a run, but reads no data. It also lists the terms
@@ -21,7 +21,7 @@ func (r commands) Preview(ctx context.Context, contract *contracts.Contract, opt
 		return nil, nil, err
 	}
 	jobs := s.next()
-	if estimator, ok := s.engine.(engine.Estimator); ok {
+	if estimator, ok := s.conn.(driver.Estimator); ok {
 		jobs, _ = s.estimated(estimator, jobs)
 	}
 	if s.outage != nil {

@@ -14,12 +14,11 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/sqltree"
-	"github.com/assay/assay/runner/internal/engine"
 	"github.com/assay/assay/runner/internal/profile"
 )
 
@@ -93,12 +92,10 @@ func (p *profiling) open(ctx context.Context, r *Runner, contract *contracts.Con
 var emailShape = regexp.MustCompile(`^[^@ ]+@[^@ ]+\.\pL+$`)
 
 func (p *profiling) addTables(profiler *profile.Profiler, names []string, inFiles bool) (err error) {
-	database, schema := p.engine.Scope()
-	switch server := &p.draft.Server; server.Type {
-	case config.Snowflake:
-		server.Database, server.Schema = database, schema
-	case config.BigQuery:
-		server.Project, server.Dataset = database, schema
+	database, schema := p.conn.Scope()
+	if !p.target.traits.InProcess {
+		databaseField, schemaField := p.target.traits.ScopeFields(&p.draft.Server)
+		*databaseField, *schemaField = database, schema
 	}
 	if len(names) == 0 {
 		if names, err = p.listTables(database, schema); err != nil {
@@ -106,7 +103,7 @@ func (p *profiling) addTables(profiler *profile.Profiler, names []string, inFile
 		}
 	}
 	for i, name := range names {
-		stored, err := p.engine.Inspect(p.ctx, name)
+		stored, err := p.inspect(p.ctx, name)
 		switch {
 		case err != nil:
 			return p.cause(err)
@@ -129,13 +126,7 @@ func (p *profiling) listTables(database, schema string) ([]string, error) {
 	is := func(column, value string) sqltree.Expr {
 		return sqltree.Compare{Left: sqltree.Named{Name: column}, Op: rule.Equal, Right: sqltree.String(value)}
 	}
-	catalog := []string{"INFORMATION_SCHEMA", "TABLES"}
-	switch p.target.dialect.Name() {
-	case config.Snowflake:
-		catalog = slices.Insert(catalog, 0, database)
-	case config.BigQuery:
-		catalog = slices.Insert(catalog, 0, database, schema)
-	}
+	catalog := append([]string{database, schema}[:p.target.traits.CatalogDepth], "INFORMATION_SCHEMA", "TABLES")
 	rows, err := p.ask(&sqltree.Select{
 		Outputs: []sqltree.Output{{Expr: sqltree.Named{Name: "table_name"}}}, From: []sqltree.From{{Table: catalog, Alias: sqltree.RowAlias}},
 		Where: sqltree.And(is("table_catalog", database), is("table_schema", schema)),
@@ -156,9 +147,9 @@ func (p *profiling) listTables(database, schema string) ([]string, error) {
 
 // ask runs a query within the cap on bytes. If the first does not fit, there is nothing to draft rules from.
 func (p *profiling) ask(query *sqltree.Select) ([][]sqltree.Value, error) {
-	request := engine.Request{SQL: (&sqltree.Printer{Dialect: p.target.dialect}).Select(query), RunID: p.options.RunID, ContractID: p.draft.ID}
+	request := driver.Request{SQL: (&sqltree.Printer{Dialect: p.target.dialect}).Select(query), RunID: p.options.RunID, ContractID: p.draft.ID}
 	var estimate *int64
-	if estimator, ok := p.engine.(engine.Estimator); ok && p.options.MaxBytes > 0 {
+	if estimator, ok := p.conn.(driver.Estimator); ok && p.options.MaxBytes > 0 {
 		bytes, err := estimator.Estimate(p.ctx, request)
 		if err != nil {
 			return nil, err
@@ -166,16 +157,16 @@ func (p *profiling) ask(query *sqltree.Select) ([][]sqltree.Value, error) {
 		left := p.runner.budget.reserve(bytes, p.options.MaxBytes)
 		message := fmt.Sprintf("profiling would be billed for %s, and --max-bytes leaves %s", humanize.Bytes(uint64(bytes)), humanize.Bytes(uint64(max(0, left+bytes))))
 		if left < 0 && p.asked {
-			return nil, &engine.RefusedError{Message: message}
+			return nil, driver.Errorf(driver.Refused, "%s", message)
 		} else if left < 0 {
 			return nil, errors.New(message + "; raise it, or use --schema-only")
 		}
 		estimate, request.MaxBytes = &bytes, max(1, bytes+left)
 	}
-	reply, err := p.engine.Query(p.ctx, request)
-	p.runner.budget.settle(estimate, reply.BytesBilled)
+	reply, err := p.query(p.ctx, request)
+	p.runner.budget.charge(estimate, reply.BytesBilled)
 	p.asked = true
-	return reply.Rows, err
+	return reply.Values(), err
 }
 
 func (p *profiling) parsed() (*contracts.Contract, error) {

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/draft"
 	"github.com/assay/assay/internal/standin"
 	"github.com/assay/assay/runner"
@@ -35,7 +34,7 @@ func TestProfilingAWarehouse(t *testing.T) {
 		if _, err := profile(true, 1, "orders"); err != nil || w.Wire != nil && len(w.Wire.Seen(`COUNT\(`)) > 0 {
 			t.Errorf("names and types alone must scan nothing: %v", err)
 		}
-		if _, err := profile(false, 1, "orders"); w.Connection.Type == config.BigQuery && (err == nil || !strings.Contains(err.Error(), "--max-bytes")) {
+		if _, err := profile(false, 1, "orders"); w.Connection.Type == "bigquery" && (err == nil || !strings.Contains(err.Error(), "--max-bytes")) {
 			t.Errorf("past the cap, the error is %v", err)
 		}
 		text, err := profile(false, 0, "orders", "customers")

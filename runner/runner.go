@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -27,8 +28,15 @@ type Runner struct {
 	config *config.Config
 	pool   pool
 	budget budget
-	// confined is held by the one session that may use DuckDB while it has limits.
-	confined chan struct{}
+	*process
+}
+
+// process is what a Runner shares with its forks, so that limits hold for all of them together.
+type process struct {
+	// limited is held by the one session that may use an in-process engine while that has limits.
+	limited chan struct{}
+	// abandoned holds, by history.Contract, the *driver.AbandonedError of a call that ignored its time-out.
+	abandoned sync.Map
 }
 
 // Open makes a Runner with the connections and limits of an assay.yaml. An empty
@@ -43,7 +51,12 @@ func Open(configPath string) (*Runner, error) {
 
 // New makes a Runner for settings that Assay's own commands have read. Nil stands for the defaults.
 func New(settings *config.Config) *Runner {
-	return &Runner{config: cmp.Or(settings, &config.Config{}), budget: budget{turn: make(chan struct{}, 1)}, confined: make(chan struct{}, 1)}
+	return (&Runner{config: cmp.Or(settings, &config.Config{}), process: &process{limited: make(chan struct{}, 1)}}).fork()
+}
+
+// fork gives a Runner with connections and a budget of its own.
+func (r *Runner) fork() *Runner {
+	return &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, process: r.process}
 }
 
 // Commands serves Assay's own commands.

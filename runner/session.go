@@ -13,9 +13,9 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
-	"github.com/assay/assay/runner/internal/engine"
 	"github.com/assay/assay/store"
 )
 
@@ -39,7 +39,7 @@ type session struct {
 	started   time.Time
 	variables *vars.Resolver
 	target    target
-	engine    engine.Engine // Nil if the server could not be reached.
+	conn      driver.Conn // Nil if the server could not be reached.
 	end       func()
 
 	mu          sync.Mutex // Guards what follows while statements run.
@@ -69,35 +69,35 @@ func (r *Runner) begin(ctx context.Context, contract *contracts.Contract, option
 		timed, cancel := context.WithTimeoutCause(ctx, options.Timeout, timeoutError(options.Timeout))
 		s.ctx, s.end = timed, func() { cancel(); leave() }
 	}
-	if s.outage = s.target.unusable; s.outage == nil {
+	if s.outage = cmp.Or(s.target.unusable, s.stillRunning()); s.outage == nil {
 		s.outage = s.cause(s.connect())
 	}
 	return s, nil
 }
 
-// takeTurn makes DuckDB's limits hold for the process. Each statement adds its
+// takeTurn makes an in-process engine's limits hold for the process. Each statement adds its
 // caller's thread to the engine's, and each engine would take the memory anew.
 func (s *session) takeTurn(ctx context.Context) (leave func(), err error) {
 	limits := s.runner.config.Limits
-	if limits.Memory == 0 && limits.Threads == 0 || s.target.dialect.Traits().BilledScans {
+	if limits.Memory == 0 && limits.Threads == 0 || !s.target.traits.InProcess {
 		return func() {}, nil
 	}
-	s.target.concurrency = 1
+	s.target.traits.Concurrency = 1
 	select {
-	case s.runner.confined <- struct{}{}:
-		return func() { <-s.runner.confined }, nil
+	case s.runner.limited <- struct{}{}:
+		return func() { <-s.runner.limited }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 }
 
 func (s *session) connect() error {
-	lease, err := s.runner.pool.acquire(s.ctx, s.target)
+	lease, err := s.runner.pool.acquire(s.ctx, s.target, s.open)
 	if err != nil {
 		return err
 	}
 	leave := s.end
-	s.engine, s.end = lease.engine, func() {
+	s.conn, s.end = lease.conn, func() {
 		s.runner.pool.release(lease, s.outage != nil || s.target.once)
 		leave()
 	}
@@ -107,7 +107,7 @@ func (s *session) connect() error {
 // group runs as many requests at once as the server should get. The first to fail ends the others.
 func (s *session) group() (*errgroup.Group, context.Context) {
 	group, ctx := errgroup.WithContext(s.ctx)
-	group.SetLimit(cmp.Or(max(s.runner.config.Limits.Concurrency, 0), s.target.concurrency))
+	group.SetLimit(cmp.Or(max(s.runner.config.Limits.Concurrency, 0), s.target.traits.Concurrency))
 	return group, ctx
 }
 
@@ -126,7 +126,7 @@ func (s *session) compile(inputs plan.Inputs) (err error) {
 		Window: s.options.Window, Select: s.options.Select,
 	}
 	if s.outage == nil {
-		options.Database, options.Schema = s.engine.Scope()
+		options.Database, options.Schema = s.conn.Scope()
 		if s.plan, err = compiler.Prepare(s.contract, options, inputs); err != nil {
 			return err
 		}
@@ -142,15 +142,9 @@ func (s *session) compile(inputs plan.Inputs) (err error) {
 	return err
 }
 
-func isStatementError(err error) bool {
-	_, is := errors.AsType[*engine.StatementError](err)
-	return is
-}
+func isStatementError(err error) bool { return driver.ClassOf(err) == driver.Statement }
 
-func isOutage(err error) bool {
-	_, refused := errors.AsType[*engine.RefusedError](err)
-	return err != nil && !refused && !isStatementError(err)
-}
+func isOutage(err error) bool { return err != nil && driver.ClassOf(err) == driver.Outage }
 
 func onlyOutage(err error) error {
 	if isOutage(err) {
@@ -162,16 +156,26 @@ func onlyOutage(err error) error {
 // job is a statement, ready to send.
 type job struct {
 	plan.Statement
-	request  engine.Request
+	request  driver.Request
 	estimate *int64 // Of the bytes that it will be billed for.
 }
 
 func (s *session) next() []job {
 	var jobs []job
 	for _, statement := range s.plan.Next() {
-		request := engine.Request{
-			SQL: statement.SQL, Authored: statement.Authored, MaxRows: statement.MaxRows, Sink: statement.Sink,
-			RunID: s.options.RunID, ContractID: s.contract.ID,
+		request := driver.Request{
+			SQL: statement.SQL, ReadOnly: statement.Authored, MaxRows: statement.MaxRows, RunID: s.options.RunID, ContractID: s.contract.ID,
+		}
+		if statement.Sink != nil {
+			request.Stream = func(columns []string, row []any) error {
+				if err := s.ctx.Err(); err != nil {
+					return err // The statement may have been abandoned.
+				}
+				if err := statement.Sink(columns, driver.ValuesOf(row)); err != nil {
+					return driver.Errorf(driver.Refused, "%v", err)
+				}
+				return nil
+			}
 		}
 		jobs = append(jobs, job{Statement: statement, request: request})
 	}
@@ -217,13 +221,13 @@ func (s *session) runRound(jobs []job) {
 
 func (s *session) runJob(ctx context.Context, job job, record *store.Query) error {
 	if err := ctx.Err(); err != nil {
-		s.runner.budget.settle(job.estimate, new(int64))
+		s.runner.budget.charge(job.estimate, new(int64))
 		return err
 	}
 	started := time.Now()
-	reply, err := s.engine.Query(ctx, job.request)
+	reply, err := s.query(ctx, job.request)
 	*record = store.Query{SQL: job.Shown, DurationMS: time.Since(started).Milliseconds(), BytesBilled: reply.BytesBilled, ID: reply.ID}
-	s.runner.budget.settle(job.estimate, reply.BytesBilled)
+	s.runner.budget.charge(job.estimate, reply.BytesBilled)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -235,7 +239,7 @@ func (s *session) runJob(ctx context.Context, job job, record *store.Query) erro
 	case err != nil:
 		job.Fail(err, isStatementError(err))
 	default:
-		job.Answer(reply.Rows)
+		job.Answer(reply.Values())
 	}
 	return nil
 }

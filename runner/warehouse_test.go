@@ -147,7 +147,7 @@ func TestBigQueryIsPricedBeforeItIsBilled(t *testing.T) {
 }
 
 func TestARequiredPartitionFilter(t *testing.T) {
-	w := standin.New(t, config.BigQuery)
+	w := standin.New(t, "bigquery")
 	w.Run(t, "CREATE TABLE "+w.Table("events")+" (id INT64, day DATE) PARTITION BY day OPTIONS (require_partition_filter = TRUE)")
 	w.Run(t, "INSERT INTO "+w.Table("events")+" VALUES (1, '2026-01-08'), (1, '2026-01-09'), (NULL, '2026-01-08'), (2, NULL), (2, NULL)")
 	contract := odcs(t, "schema: [{name: events, properties: [{name: id, required: true, unique: true}, {name: day, required: true}]}]")

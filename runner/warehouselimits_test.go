@@ -11,7 +11,6 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/standin"
 	"github.com/assay/assay/runner"
 )
@@ -24,7 +23,7 @@ func TestAViewIsJudgedAsItIsNow(t *testing.T) {
 		settings, options := through(w.Connection)
 		wantResults(t, checkOnce(t, settings, contract, options))
 
-		integer := map[string]string{config.Snowflake: "INT", config.BigQuery: "INT64"}[w.Connection.Type]
+		integer := map[string]string{"snowflake": "INT", "bigquery": "INT64"}[w.Connection.Type]
 		w.Run(t, "CREATE OR REPLACE TABLE "+w.Table("t")+" (id "+integer+", amount DATE)")
 		wantResults(t, checkOnce(t, settings, contract, options), "v.amount.type fail DATE")
 
@@ -38,7 +37,7 @@ func TestAViewIsJudgedAsItIsNow(t *testing.T) {
 }
 
 func TestATableThatSnowflakeHidesIsNoFailure(t *testing.T) {
-	w := standin.New(t, config.Snowflake)
+	w := standin.New(t, "snowflake")
 	w.Load(t, "CREATE TABLE seen AS SELECT 1 AS id")
 	settings, options := through(w.Connection)
 	run := checkOnce(t, settings, odcs(t, "schema: [{name: seen}, {name: hidden}]"), options)

@@ -7,6 +7,8 @@ import (
 	"text/template"
 
 	"github.com/jmoiron/sqlx"
+
+	"github.com/assay/assay/internal/driver"
 )
 
 type access bool
@@ -23,6 +25,8 @@ type backend interface {
 	// use connects for the length of one call. Reading a store that does not
 	// exist gives ErrEmpty, and makes nothing.
 	use(ctx context.Context, mode access, do func(session) error) error
+	// hurried is the same place, with less patience when it is locked or down.
+	hurried() backend
 }
 
 // session is one connection to a backend. Its statements take ? for a value.
@@ -42,24 +46,25 @@ type session interface {
 
 // spelling is all that differs in the SQL of the backends.
 type spelling struct {
-	// byContract ends the definition of a table that is mostly read one contract at a time.
-	byContract string
-	// keepGrants follows the name of a view that is replaced, where its readers would lose it.
-	keepGrants string
+	driver.StoreSQL
+	table  func(name string) string // The full name of a table or view.
+	column func(name string) string // A column's name, which may be a reserved word.
+}
 
-	types  map[columnType]string
-	table  func(name string) string      // The full name of a table or view.
-	column func(name string) string      // A column's name, which may be a reserved word.
-	micros func(timestamp string) string // The microseconds since 1970.
-	day    func(timestamp string) string // The DATE in UTC, whatever the session's time zone.
+func (s spelling) typeName(of columnType) string {
+	return [...]string{textColumn: s.Text, integerColumn: s.Integer, floatColumn: s.Float, booleanColumn: s.Boolean, instantColumn: s.Instant}[of]
 }
 
 // render spells portable SQL, in which {{table "x"}}, {{column "x"}},
 // {{micros "x"}} and {{day "x"}} stand for the spelling's functions, and
 // {{float "x"}} for a cast.
 func (s spelling) render(portable string) string {
-	funcs := template.FuncMap{"table": s.table, "column": s.column, "micros": s.micros, "day": s.day}
-	funcs["float"] = func(number string) string { return "CAST(" + number + " AS " + s.types[floatColumn] + ")" }
+	funcs := template.FuncMap{
+		"table": s.table, "column": s.column,
+		"micros": func(timestamp string) string { return fmt.Sprintf(s.Micros, timestamp) },
+		"day":    func(timestamp string) string { return fmt.Sprintf(s.Day, timestamp) },
+		"float":  func(number string) string { return "CAST(" + number + " AS " + s.Float + ")" },
+	}
 	var sql strings.Builder
 	if err := template.Must(template.New("").Funcs(funcs).Parse(portable)).Execute(&sql, nil); err != nil {
 		panic(err) // Portable SQL is part of the program, never input.

@@ -2,35 +2,41 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql/driver"
+	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
 	"github.com/jmoiron/sqlx"
+
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/duck"
+	"github.com/assay/assay/internal/scratch"
 )
 
 const duckCatalog = "assay"
 
 var duckSpelling = spelling{
-	types: map[columnType]string{
-		textColumn: "VARCHAR", integerColumn: "BIGINT", floatColumn: "DOUBLE", booleanColumn: "BOOLEAN", instantColumn: "TIMESTAMPTZ",
+	StoreSQL: driver.StoreSQL{
+		Text: "VARCHAR", Integer: "BIGINT", Float: "DOUBLE", Boolean: "BOOLEAN", Instant: "TIMESTAMPTZ",
+		Micros: "epoch_us(%s)", Day: "CAST(make_timestamp(epoch_us(%s)) AS DATE)",
 	},
 	table:  func(name string) string { return name },
 	column: func(name string) string { return `"` + name + `"` },
-	micros: func(timestamp string) string { return "epoch_us(" + timestamp + ")" },
-	day:    func(timestamp string) string { return "CAST(make_timestamp(epoch_us(" + timestamp + ")) AS DATE)" },
 }
 
 // duckSession is a connection with the store's file attached.
 type duckSession struct{ *sqlx.Conn }
 
 func withDuck(ctx context.Context, path string, mode access, do func(session) error) (err error) {
+	spill := "" // Without a temporary folder, all but the largest queries still work.
+	if dir, err := scratch.New(); err == nil {
+		spill = dir.Path
+		defer func() { _ = dir.Remove() }()
+	}
 	db, err := sqlx.Open("duckdb", "?autoinstall_known_extensions=false&autoload_known_extensions=false")
 	if err != nil {
 		return err
@@ -42,8 +48,6 @@ func withDuck(ctx context.Context, path string, mode access, do func(session) er
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
 
-	spill := filepath.Join(os.TempDir(), "assay-"+rand.Text())
-	defer func() { _ = os.RemoveAll(spill) }()
 	if _, err := conn.ExecContext(ctx, attachSQL(path, spill, mode)); err != nil {
 		return explainAttach(err)
 	}
@@ -75,7 +79,7 @@ func explainAttach(err error) error {
 		return fmt.Errorf("%w: %s", errHeld, holder[1])
 	}
 	switch {
-	case strings.Contains(message, "Could not set lock"), strings.Contains(message, "used by another process"):
+	case duck.IsLocked(err):
 		return errHeld
 	case strings.Contains(message, "not a valid DuckDB database"):
 		return errors.New("this is not a DuckDB file")
@@ -114,11 +118,11 @@ func (s duckSession) insert(_ context.Context, into table, rows [][]any) error {
 		names[i] = column.name
 	}
 	return s.Raw(func(conn any) error {
-		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), duckCatalog, "main", into.name, names)
+		appender, err := duckdb.NewAppenderWithColumns(conn.(sqldriver.Conn), duckCatalog, "main", into.name, names)
 		if err != nil {
 			return err
 		}
-		values := make([]driver.Value, len(names))
+		values := make([]sqldriver.Value, len(names))
 		for _, row := range rows {
 			for i, cell := range row {
 				values[i] = cell

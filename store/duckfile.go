@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/assay/assay/internal/durable"
+	"github.com/assay/assay/internal/retry"
 )
 
 // DuckDB lets one process write a file or many read it. Assay's own processes
@@ -28,7 +28,11 @@ const (
 var errHeld = errors.New("another program has the store open")
 
 // duckFile is a store in a DuckDB file.
-type duckFile struct{ path string }
+type duckFile struct {
+	path    string
+	inHurry bool
+	warn    func(error)
+}
 
 func (f duckFile) String() string { return f.path }
 
@@ -50,33 +54,31 @@ func absolute(path string) string {
 	return path
 }
 
-func (f duckFile) use(ctx context.Context, mode access, do func(session) error) error {
-	if mode == readWrite {
-		return f.useWithin(ctx, mode, waitToWrite, do)
-	}
-	return f.useWithin(ctx, mode, waitToRead, do)
+func (f duckFile) hurried() backend {
+	f.inHurry = true
+	return f
 }
 
-// useWithin waits so long for another program to let go.
-func (f duckFile) useWithin(ctx context.Context, mode access, patience time.Duration, do func(session) error) error {
+var heldRetries = retry.Policy{First: 3 * retryInterval, Longest: 3 * retryInterval, Jitter: 0.6}
+
+func (f duckFile) use(ctx context.Context, mode access, do func(session) error) error {
+	patience := waitToRead
 	if mode == readWrite {
+		patience = waitToWrite
 		if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
 			return err
 		}
+	} else if f.emptied() {
+		return fmt.Errorf("the file has 0 bytes, so %w", ErrEmpty)
 	} else if f.absent() {
 		return ErrEmpty
 	}
-	for deadline := time.Now().Add(patience); ; {
-		err := f.useOnce(ctx, mode, do)
-		if !errors.Is(err, errHeld) || time.Now().After(deadline) {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return err
-		case <-time.After(retryInterval + rand.N(4*retryInterval)):
-		}
+	if f.inHurry {
+		patience = waitToLookUp
 	}
+	return heldRetries.Do(ctx, func() error { return f.useOnce(ctx, mode, do) }, func(failure retry.Failure) bool {
+		return errors.Is(failure.Err, errHeld) && failure.Elapsed < patience
+	})
 }
 
 func (f duckFile) useOnce(ctx context.Context, mode access, do func(session) error) error {
@@ -85,18 +87,26 @@ func (f duckFile) useOnce(ctx context.Context, mode access, do func(session) err
 		return err
 	}
 	defer release()
-	if mode == readWrite && f.absent() {
+	if emptied := f.emptied(); mode == readWrite && (emptied || f.absent()) {
 		if err := f.create(ctx); err != nil {
 			return err
+		}
+		if emptied {
+			f.warn(fmt.Errorf("%s had 0 bytes, so a new history starts there; if it held results, restore it from a backup", f.path))
 		}
 	}
 	return withDuck(ctx, absolute(f.path), mode, do)
 }
 
-// absent also holds for an empty file, such as mktemp leaves.
 func (f duckFile) absent() bool {
+	_, err := os.Stat(f.path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// emptied holds for a file that mktemp made, and for a store that was cut to nothing.
+func (f duckFile) emptied() bool {
 	info, err := os.Stat(f.path)
-	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
 func (f duckFile) takeTurn(ctx context.Context, mode access) (release func(), err error) {
@@ -127,14 +137,16 @@ func (f duckFile) takeTurn(ctx context.Context, mode access) (release func(), er
 // create makes the file under another name first, because DuckDB never again
 // opens one whose making was cut short.
 func (f duckFile) create(ctx context.Context) error {
-	scratch := f.path + ".new"
-	for _, leftover := range []string{scratch, scratch + ".wal"} {
+	fresh := f.path + ".new"
+	for _, leftover := range []string{fresh, fresh + ".wal"} {
 		if err := os.Remove(leftover); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	if err := withDuck(ctx, absolute(scratch), readWrite, func(session) error { return nil }); err != nil {
+	if err := withDuck(ctx, absolute(fresh), readWrite, func(session) error { return nil }); err != nil {
 		return err
 	}
-	return durable.Rename(scratch, f.path)
+	// DuckDB would replay the log of the store that was here into the new one.
+	_ = os.Rename(f.path+".wal", f.path+".wal.old")
+	return durable.Rename(fresh, f.path)
 }

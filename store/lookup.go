@@ -15,24 +15,11 @@ const (
 
 var errSilent = fmt.Errorf("it gave no answer within %v", firstAnswer)
 
-// hurriedFile does not wait for a program that holds it.
-type hurriedFile struct{ duckFile }
-
-func (f hurriedFile) use(ctx context.Context, mode access, do func(session) error) error {
-	return f.useWithin(ctx, mode, waitToLookUp, do)
-}
-
 // lookUp is a read that a run or an alert waits for. It soon gives up on a store
 // that is locked, down or silent, and lets one that answers take its time.
 func (s *Store) lookUp(ctx context.Context, use func(session) error) error {
 	hurried := *s
-	switch place := s.backend.(type) {
-	case duckFile:
-		hurried.backend = hurriedFile{place}
-	case warehouseSchema:
-		place.connection.Retries = new(min(place.connection.RetryLimit(), 1))
-		hurried.backend = place
-	}
+	hurried.backend = s.backend.hurried()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(firstAnswer, func() { cancel(errSilent) })

@@ -11,6 +11,8 @@ import (
 // silentBackend accepts a connection and never answers.
 type silentBackend struct{ duckFile }
 
+func (b silentBackend) hurried() backend { return b }
+
 func (silentBackend) use(ctx context.Context, _ access, _ func(session) error) error {
 	<-ctx.Done()
 	return ctx.Err()
@@ -19,7 +21,7 @@ func (silentBackend) use(ctx context.Context, _ access, _ func(session) error) e
 func TestALookUpGivesUpOnASilentStore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		_, err := newStore(silentBackend{}, outbox{}, nil).Books().OpenNotices(t.Context())
+		_, err := (&Store{backend: silentBackend{}}).Books().OpenNotices(t.Context())
 		if !errors.Is(err, errSilent) || time.Since(began) != firstAnswer {
 			t.Errorf("got %v after %v", err, time.Since(began))
 		}

@@ -119,8 +119,8 @@ func completeTable(ctx context.Context, db session, t table, has []string) error
 		definitions := make([]string, len(t.columns))
 		layout := ""
 		for i, c := range t.columns {
-			if definitions[i] = spell.column(c.name) + " " + spell.types[c.kind]; c.name == "contract_id" {
-				layout = spell.byContract
+			if definitions[i] = spell.column(c.name) + " " + spell.typeName(c.kind); c.name == "contract_id" {
+				layout = spell.ByContract
 			}
 		}
 		_, err := db.ExecContext(ctx, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)%s", spell.table(t.name), strings.Join(definitions, ", "), layout))
@@ -143,7 +143,7 @@ var zeroCells = map[columnType]any{
 func addColumn(ctx context.Context, db session, t table, c column) error {
 	spell := db.spelling()
 	tableName, columnName := spell.table(t.name), spell.column(c.name)
-	_, err := db.ExecContext(ctx, fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", tableName, columnName, spell.types[c.kind]))
+	_, err := db.ExecContext(ctx, fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", tableName, columnName, spell.typeName(c.kind)))
 	if err != nil || c.nullable {
 		return err
 	}
@@ -155,7 +155,7 @@ func replaceView(ctx context.Context, db session, name string, exists bool) erro
 	spell := db.spelling()
 	head := "CREATE OR REPLACE VIEW " + spell.table(name)
 	if exists {
-		head += spell.keepGrants
+		head += spell.KeepGrants
 	}
 	_, err := db.ExecContext(ctx, head+" AS\n"+spell.render(viewSQL(name)))
 	return err

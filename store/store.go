@@ -31,8 +31,8 @@ func (e *PendingError) Unwrap() error { return e.Cause }
 type Options struct {
 	StateDir string // DefaultStateDir if empty.
 	Path     string // A DuckDB file; results.duckdb in StateDir if empty.
-	// Warehouse, if set, is the Snowflake or BigQuery connection that holds the
-	// store in place of a file. Only Assay's own commands can name one.
+	// Warehouse, if set, is the connection that holds the store in place of a file.
+	// A program names one through runner.PipelineOptions.
 	Warehouse *config.Connection
 	// Warn is told of trouble that stops nothing, such as a damaged outbox entry,
 	// or changed terms under an unchanged version number.
@@ -50,19 +50,15 @@ type Store struct {
 // New describes a store. Nothing is opened or made until it is used.
 func New(options Options) *Store {
 	stateDir := cmp.Or(options.StateDir, DefaultStateDir)
+	if options.Warn == nil {
+		options.Warn = func(error) {}
+	}
 	if options.Warehouse != nil {
 		place := newWarehouse(*options.Warehouse, stateDir)
-		return newStore(place, newOutbox(stateDir, place.String()), options.Warn)
+		return &Store{place, newOutbox(stateDir, place.String()), options.Warn}
 	}
-	file := duckFile{path: cmp.Or(options.Path, filepath.Join(stateDir, "results.duckdb"))}
-	return newStore(file, newOutbox(stateDir, file.key(stateDir)), options.Warn)
-}
-
-func newStore(backend backend, outbox outbox, warn func(error)) *Store {
-	if warn == nil {
-		warn = func(error) {}
-	}
-	return &Store{backend: backend, outbox: outbox, warn: warn}
+	file := duckFile{path: cmp.Or(options.Path, filepath.Join(stateDir, "results.duckdb")), warn: options.Warn}
+	return &Store{file, newOutbox(stateDir, file.key(stateDir)), options.Warn}
 }
 
 // Books serves Assay's own commands.

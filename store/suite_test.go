@@ -51,13 +51,13 @@ var backendSuite = map[string]func(*testing.T, *Store){
 func runBackendSuite(t *testing.T, fresh func(*testing.T) backend) {
 	for name, test := range backendSuite {
 		t.Run(name, func(t *testing.T) {
-			test(t, newStore(fresh(t), newOutbox(t.TempDir(), "suite"), func(err error) { t.Errorf("warning: %v", err) }))
+			test(t, &Store{fresh(t), newOutbox(t.TempDir(), "suite"), func(err error) { t.Errorf("warning: %v", err) }})
 		})
 	}
 }
 
 func TestDuckDB(t *testing.T) {
-	runBackendSuite(t, func(t *testing.T) backend { return duckFile{filepath.Join(t.TempDir(), "results.duckdb")} })
+	runBackendSuite(t, func(t *testing.T) backend { return duckFile{path: filepath.Join(t.TempDir(), "results.duckdb")} })
 }
 
 func night(n int) time.Time { return time.Date(2026, 1, n, 2, 0, 0, 0, time.UTC) }

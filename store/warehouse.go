@@ -1,11 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,38 +14,48 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/warehouse"
-	"github.com/assay/assay/internal/warehouse/dial"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/engines"
 )
 
 // writeTimeout keeps a warehouse that hangs from holding up a command whose results are in the outbox.
 const writeTimeout = 10 * time.Minute
 
-// warehouseSchema is a store in a schema of Snowflake or a dataset of BigQuery.
+// warehouseSchema is a store on a server whose driver is a ResultsHost.
 type warehouseSchema struct {
-	connection config.Connection
-	unsettled  error // Reported on use, so that results still reach the outbox.
-	stateDir   string
+	host     driver.ResultsHost
+	sql      driver.StoreSQL
+	settings driver.Settings
+	name     string
+	unusable error // Reported on use, so that results still reach the outbox.
+	stateDir string
 }
 
 func newWarehouse(connection config.Connection, stateDir string) warehouseSchema {
-	connection, err := dial.Settle(connection, contracts.Server{}, os.Getenv)
-	return warehouseSchema{connection, err, stateDir}
+	w := warehouseSchema{name: connection.Type, stateDir: stateDir}
+	if w.host, _ = engines.ByName(connection.Type).(driver.ResultsHost); w.host == nil {
+		w.unusable = errors.New("a server of this type cannot hold the results store")
+		return w
+	}
+	w.settings.Connection, w.unusable = w.host.Resolve(connection, contracts.Server{}, os.Getenv)
+	// The outbox keeps the results while the server is down, so no command need wait long for it.
+	w.settings.LoginRetries = cmp.Or(connection.Retries, new(1))
+	w.name, w.sql = w.host.Location(w.settings.Connection), w.host.StoreSQL()
+	return w
 }
 
-func (w warehouseSchema) String() string {
-	c := w.connection
-	if c.Type == config.BigQuery {
-		return fmt.Sprintf("BigQuery %s.%s", c.Project, c.Dataset)
-	}
-	return fmt.Sprintf("Snowflake %s/%s.%s", c.Account, c.Database, c.Schema)
+func (w warehouseSchema) String() string { return w.name }
+
+func (w warehouseSchema) hurried() backend {
+	w.settings.Retries = new(min(w.settings.RetryLimit(), 1))
+	w.settings.LoginRetries = nil
+	return w
 }
 
 func (w warehouseSchema) use(ctx context.Context, mode access, do func(session) error) error {
-	if w.unsettled != nil {
-		return w.unsettled
+	if w.unusable != nil {
+		return w.unusable
 	}
 	dir := newOutbox(w.stateDir, w.String()).dir
 	// Where the folder cannot be made, there is no outbox to share.
@@ -58,13 +67,13 @@ func (w warehouseSchema) use(ctx context.Context, mode access, do func(session) 
 		}
 		defer release()
 	}
-	conn, err := dial.Open(ctx, w.connection)
+	conn, err := w.host.Open(ctx, w.settings)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = conn.Close() }()
-	s := &warehouseSession{conn: conn, flavour: flavours[w.connection.Type], commitFile: filepath.Join(dir, "committing")}
-	s.DB = sqlx.NewDb(sql.OpenDB(warehouse.Connector(conn)), w.connection.Type)
+	s := &warehouseSession{conn: conn.(driver.ResultsWriter), sql: w.sql, dialect: w.host.Dialect(), commitFile: filepath.Join(dir, "committing")}
+	s.DB = sqlx.NewDb(sql.OpenDB(connector{conn}), w.settings.Type)
 	defer func() { _ = s.Close() }()
 	if delivering {
 		if err := s.awaitEarlierCommit(ctx); err != nil {
@@ -75,7 +84,7 @@ func (w warehouseSchema) use(ctx context.Context, mode access, do func(session) 
 }
 
 // takeTurn keeps two processes from delivering the same outbox entries, since
-// neither warehouse enforces a key.
+// warehouses enforce no keys.
 func takeTurn(ctx context.Context, dir string) (release func(), err error) {
 	lock := flock.New(filepath.Join(dir, "lock"), flock.SetPermissions(0o644))
 	wait, cancel := context.WithTimeout(ctx, 2*time.Minute)
@@ -86,51 +95,12 @@ func takeTurn(ctx context.Context, dir string) (release func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// flavour is all that differs between the warehouses.
-type flavour struct {
-	dialect     dialects.Dialect
-	types       map[columnType]string
-	micros, day string
-	byContract  string
-	keepGrants  string
-	// rows makes a row r of each item of the JSON array ?, and cell is the text at an index of r.
-	rows, cell string
-	// The most JSON in one statement, and in a transaction that has no staging table.
-	statementBytes, transactionBytes int
-}
-
-var flavours = map[string]flavour{
-	config.Snowflake: {
-		dialect: dialects.Snowflake(),
-		types: map[columnType]string{
-			textColumn: "VARCHAR", integerColumn: "BIGINT", floatColumn: "DOUBLE", booleanColumn: "BOOLEAN", instantColumn: "TIMESTAMP_TZ",
-		},
-		micros: "DATE_PART(EPOCH_MICROSECOND, %s)", day: "CAST(CONVERT_TIMEZONE('UTC', %s) AS DATE)", keepGrants: " COPY GRANTS",
-		rows: "TABLE(FLATTEN(INPUT => PARSE_JSON(?))) AS r", cell: "TO_VARCHAR(STRIP_NULL_VALUE(GET(r.value, %d)))",
-		statementBytes: 900_000, transactionBytes: math.MaxInt,
-	},
-	config.BigQuery: {
-		dialect: dialects.BigQuery(),
-		types: map[columnType]string{
-			textColumn: "STRING", integerColumn: "INT64", floatColumn: "FLOAT64", booleanColumn: "BOOL", instantColumn: "TIMESTAMP",
-		},
-		micros: "UNIX_MICROS(%s)", day: "DATE(%s, 'UTC')", byContract: " CLUSTER BY contract_id",
-		rows: "UNNEST(JSON_QUERY_ARRAY(?, '$')) AS r", cell: "JSON_VALUE(r, '$[%d]')",
-		// A request may have 10 MB, and escaping can double the JSON.
-		statementBytes: 4 << 20, transactionBytes: 4 << 20,
-	},
-}
-
 func (s *warehouseSession) spelling() spelling {
 	database, schema := s.conn.Scope()
 	return spelling{
-		byContract: s.byContract, keepGrants: s.keepGrants,
-
-		types:  s.types,
-		table:  func(name string) string { return s.dialect.Table([]string{database, schema, s.dialect.Fold(name)}) },
-		column: func(name string) string { return s.dialect.Quote(s.dialect.Fold(name)) },
-		micros: func(timestamp string) string { return fmt.Sprintf(s.micros, timestamp) },
-		day:    func(timestamp string) string { return fmt.Sprintf(s.day, timestamp) },
+		StoreSQL: s.sql,
+		table:    func(name string) string { return s.dialect.Table([]string{database, schema, s.dialect.Fold(name)}) },
+		column:   func(name string) string { return s.dialect.Quote(s.dialect.Fold(name)) },
 	}
 }
 
@@ -139,7 +109,7 @@ func (s *warehouseSession) catalog(ctx context.Context) (map[string][]string, er
 	catalog := map[string][]string{}
 	for _, name := range ownNames() {
 		described, err := s.conn.Describe(ctx, database, schema, s.dialect.Fold(name))
-		if warehouse.IsNotFound(err) {
+		if driver.IsNotFound(err) {
 			continue
 		} else if err != nil {
 			return nil, err

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/standin"
 )
 
@@ -88,7 +87,7 @@ func TestAWarehouseTakesResultsWhereThereCanBeNoOutbox(t *testing.T) {
 }
 
 func TestReplacedViewsKeepTheirGrantsOnSnowflake(t *testing.T) {
-	w := standin.New(t, config.Snowflake)
+	w := standin.New(t, "snowflake")
 	s := spoilable(t, w, 0)
 	w.Run(t, "UPDATE "+w.Table("assay_format")+" SET views_revision = 0")
 	save(t, s, nightly(2, "a=pass"))
@@ -120,15 +119,11 @@ func TestTheOutboxCoversAWarehousesOutage(t *testing.T) {
 func TestRunsLargerThanARequest(t *testing.T) {
 	standin.Each(t, func(t *testing.T, w *standin.Warehouse) {
 		kind := w.Connection.Type
-		usual := flavours[kind]
-		defer func() { flavours[kind] = usual }()
-		small := usual
-		if small.statementBytes = 3000; kind == config.BigQuery {
-			small.transactionBytes = 3000
-		}
-		flavours[kind] = small
-
 		s := spoilable(t, w, 0)
+		small := s.backend.(warehouseSchema)
+		small.sql.StatementBytes = 3000
+		s.backend = small
+
 		var checks []string
 		for n := range 120 {
 			checks = append(checks, fmt.Sprint("c", n, "=pass"))
@@ -138,7 +133,7 @@ func TestRunsLargerThanARequest(t *testing.T) {
 		w.Wire.Mend()
 		wantOnceEach(t, s, 1)
 		save(t, s, nightly(3, "a=pass"), nightly(4, "a=pass"))
-		if staged := len(w.Wire.Seen("DROP TABLE [^ ]*assay_staging_")); kind == config.BigQuery && staged != 2 {
+		if staged := len(w.Wire.Seen("DROP TABLE [^ ]*assay_staging_")); kind == "bigquery" && staged != 2 {
 			t.Errorf("%d staging tables were dropped", staged)
 		}
 		wantRows(t, s, `SELECT COUNT(*) FROM {{table "runs"}}`, "4")

@@ -8,22 +8,21 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
+	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/durable"
-	"github.com/assay/assay/internal/warehouse"
 )
 
-// commit notes the transaction's key on the disk first, since on BigQuery a
-// transaction outlives the process that began it.
+// commit notes the transaction's key on the disk first, since a
+// transaction may outlive the process that began it.
 func (s *warehouseSession) commit(ctx context.Context, held *transaction) error {
 	ctx, stop := context.WithTimeout(ctx, writeTimeout)
 	defer stop()
 	key := rand.Text()
-	if held.bytes > s.transactionBytes {
-		staging := s.spelling().table("assay_staging_" + key)
-		defer func() { _, _ = s.conn.Query(ctx, warehouse.Request{SQL: "DROP TABLE " + staging}) }() // Or it expires.
-		if err := s.stage(ctx, staging, held.inserts); err != nil {
+	if stager, limited := s.conn.(driver.Stager); limited && held.bytes > s.sql.StatementBytes {
+		drop, err := stager.Stage(ctx, key, held.inserts)
+		defer drop()
+		if err != nil {
 			return err
 		}
 	}
@@ -51,18 +50,4 @@ func (s *warehouseSession) awaitEarlierCommit(ctx context.Context) error {
 	}
 	_ = os.Remove(s.commitFile)
 	return nil
-}
-
-// stage sends JSON that is too much for one of BigQuery's requests ahead to a
-// table, and has the inserts read it from there.
-func (s *warehouseSession) stage(ctx context.Context, staging string, inserts []warehouse.Request) error {
-	_, err := s.conn.Query(ctx, warehouse.Request{SQL: "CREATE TABLE IF NOT EXISTS " + staging +
-		" (part INT64, text STRING) OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL 1 DAY))"})
-	for i := 0; i < len(inserts) && err == nil; i++ {
-		_, err = s.conn.Query(ctx, warehouse.Request{SQL: fmt.Sprintf("INSERT INTO %s (part, text) VALUES (%d, ?)", staging, i), Args: inserts[i].Args})
-		// A part that was sent twice is read once.
-		part := fmt.Sprintf("(SELECT ANY_VALUE(text) FROM %s WHERE part = %d)", staging, i)
-		inserts[i] = warehouse.Request{SQL: strings.Replace(inserts[i].SQL, "?", part, 1)}
-	}
-	return err
 }

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
+	sqldriver "database/sql/driver"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,15 +13,17 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"github.com/assay/assay/internal/warehouse"
+	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/driver"
 )
 
 // warehouseSession holds back changes to rows until their transaction is whole,
-// because BigQuery takes a transaction as one script.
+// because some engines take a transaction as one script.
 type warehouseSession struct {
 	*sqlx.DB
-	flavour
-	conn warehouse.Conn
+	conn    driver.ResultsWriter
+	sql     driver.StoreSQL
+	dialect dialects.Dialect
 	// commitFile holds the key of a transaction until it is known to have ended.
 	commitFile string
 
@@ -30,19 +32,19 @@ type warehouseSession struct {
 
 // transaction is changes to rows. Each of its inserts has one argument, which is JSON.
 type transaction struct {
-	inserts, others []warehouse.Request
+	inserts, others []driver.Request
 	bytes           int
 }
 
 func (s *warehouseSession) ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error) {
 	if s.held != nil && (strings.HasPrefix(statement, "UPDATE") || strings.HasPrefix(statement, "DELETE")) {
-		s.held.others = append(s.held.others, warehouse.Request{SQL: statement, Args: args})
-		return driver.ResultNoRows, nil
+		s.held.others = append(s.held.others, driver.Request{SQL: statement, Args: args})
+		return sqldriver.ResultNoRows, nil
 	}
 	ctx, stop := context.WithTimeout(ctx, writeTimeout)
 	defer stop()
-	_, err := s.conn.Query(ctx, warehouse.Request{SQL: statement, Args: args})
-	return driver.ResultNoRows, err
+	_, err := s.conn.Query(ctx, driver.Request{SQL: statement, Args: args})
+	return sqldriver.ResultNoRows, err
 }
 
 func (s *warehouseSession) atomically(ctx context.Context, do func() error) error {
@@ -60,19 +62,19 @@ func (s *warehouseSession) insert(_ context.Context, into table, rows [][]any) e
 	spell := s.spelling()
 	names, cells := make([]string, len(into.columns)), make([]string, len(into.columns))
 	for i, column := range into.columns {
-		names[i], cells[i] = spell.column(column.name), fmt.Sprintf("CAST("+s.cell+" AS %s)", i, s.types[column.kind])
+		names[i], cells[i] = spell.column(column.name), fmt.Sprintf("CAST("+s.sql.Cell+" AS %s)", i, spell.typeName(column.kind))
 	}
-	statement := fmt.Sprintf("INSERT INTO %s (%s)\nSELECT %s\nFROM %s", spell.table(into.name), strings.Join(names, ", "), strings.Join(cells, ", "), s.rows)
+	statement := fmt.Sprintf("INSERT INTO %s (%s)\nSELECT %s\nFROM %s", spell.table(into.name), strings.Join(names, ", "), strings.Join(cells, ", "), s.sql.Rows)
 	var lines []string
 	size := 0
 	flush := func() {
-		s.held.inserts = append(s.held.inserts, warehouse.Request{SQL: statement, Args: []any{"[" + strings.Join(lines, ",") + "]"}})
+		s.held.inserts = append(s.held.inserts, driver.Request{SQL: statement, Args: []any{"[" + strings.Join(lines, ",") + "]"}})
 		s.held.bytes += size
 		lines, size = nil, 0
 	}
 	for _, row := range rows {
 		line := rowJSON(row)
-		if size > 0 && size+len(line) > s.statementBytes {
+		if size > 0 && size+len(line) > s.sql.StatementBytes {
 			flush()
 		}
 		lines, size = append(lines, line), size+len(line)
@@ -99,9 +101,9 @@ func rowJSON(row []any) string {
 const maxWarehouseRows = 500_000
 
 func (s *warehouseSession) userQuery(ctx context.Context, sql string) (*Table, error) {
-	answer, err := s.conn.Query(ctx, warehouse.Request{SQL: sql, ReadOnly: true, MaxRows: maxWarehouseRows + 1})
+	answer, err := s.conn.Query(ctx, driver.Request{SQL: sql, ReadOnly: true, MaxRows: maxWarehouseRows + 1})
 	switch {
-	case errors.Is(err, warehouse.ErrNotAQuery):
+	case errors.Is(err, driver.ErrNotAQuery):
 		return nil, errNotAQuery
 	case err != nil:
 		return nil, err
@@ -109,7 +111,7 @@ func (s *warehouseSession) userQuery(ctx context.Context, sql string) (*Table, e
 		return nil, fmt.Errorf("the answer has more than %d rows; ask for fewer", maxWarehouseRows)
 	}
 	for i, name := range answer.Columns {
-		// Snowflake folds names, and scripts should find the same keys on every engine.
+		// Some engines fold names, and scripts should find the same keys on every engine.
 		if lower := strings.ToLower(name); s.dialect.Fold(lower) == name {
 			answer.Columns[i] = lower
 		}

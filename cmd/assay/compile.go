@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner"
@@ -48,9 +50,9 @@ types are taken from the contract.`,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.compile(cmd.Context(), args, f) },
 	}
 	f.register(cmd)
-	cmd.Flags().StringVar(&f.dialect, "dialect", "", "write for this `ENGINE`, offline: duckdb, snowflake or bigquery")
+	cmd.Flags().StringVar(&f.dialect, "dialect", "", "write for this `ENGINE`, offline: "+english.WordSeries(engines.Names(), "or"))
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to `FILE` instead of standard output")
-	completeWith(cmd, "dialect", "duckdb", "snowflake", "bigquery")
+	completeWith(cmd, "dialect", engines.Names()...)
 	return cmd
 }
 
@@ -114,7 +116,7 @@ func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dial
 	if i >= 0 {
 		server := contract.Servers[i]
 		options.Schema, _ = variables.Expand(cmp.Or(server.Dataset, server.Schema))
-		if !strings.EqualFold(server.Type, "duckdb") {
+		if engine := engines.ByName(server.Type); engine == nil || !engine.Traits().InProcess {
 			options.Database, _ = variables.Expand(cmp.Or(server.Project, server.Database))
 		}
 	} else if run.Server != "" {

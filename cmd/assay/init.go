@@ -19,6 +19,8 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/driver/duck"
+	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/runner"
 )
 
@@ -81,7 +83,7 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 		return err
 	}
 	d.ID = cmp.Or(f.id, d.ID)
-	if d.Server.Type == config.DuckDB {
+	if engine := engines.ByName(d.Server.Type); engine != nil && engine.Traits().InProcess {
 		d.Server.Database = seenFrom(f.output, d.Server.Database)
 	}
 	d.Server.Path = seenFrom(f.output, d.Server.Path)
@@ -122,11 +124,11 @@ func importSchema(server contracts.Server, tables []string, from string) (*draft
 		return nil, err
 	}
 	// ODCS demands these, and no login has told them. Left unset, the variables leave them to the connection.
-	switch s := &d.Server; s.Type {
-	case config.Snowflake:
-		s.Database, s.Schema = cmp.Or(s.Database, "${SNOWFLAKE_DATABASE:-}"), cmp.Or(s.Schema, "${SNOWFLAKE_SCHEMA:-}")
-	case config.BigQuery:
-		s.Project, s.Dataset = cmp.Or(s.Project, "${BIGQUERY_PROJECT:-}"), cmp.Or(s.Dataset, "${BIGQUERY_DATASET:-}")
+	if engine := engines.ByName(d.Server.Type); engine != nil && !engine.Traits().InProcess {
+		database, schema := engine.Traits().ScopeFields(&d.Server)
+		for i, field := range []*string{database, schema} {
+			*field = cmp.Or(*field, "${"+strings.ToUpper(d.Server.Type+"_"+engine.Traits().ScopeKeys()[i])+":-}")
+		}
 	}
 	switch {
 	case len(tables) == 1 && len(d.Objects) == 1 && server.Path+server.Location == "" && tables[0] != d.Objects[0].Name:
@@ -141,7 +143,7 @@ func importSchema(server contracts.Server, tables []string, from string) (*draft
 func (a *app) emptyDraft(args []string, f initFlags) (_ *draft.Contract, tables []string, err error) {
 	switch {
 	case f.db != "":
-		server := contracts.Server{Name: "local", Type: config.DuckDB, Database: f.db, Schema: f.schema}
+		server := contracts.Server{Name: "local", Type: duck.Driver{}.Dialect().Name(), Database: f.db, Schema: f.schema}
 		return &draft.Contract{ID: stem(f.db), Origin: filepath.Base(f.db), Server: server}, args, nil
 	case f.server != "":
 		server, err := a.connectionServer(f.server, f.schema)
@@ -155,7 +157,7 @@ func (a *app) emptyDraft(args []string, f initFlags) (_ *draft.Contract, tables 
 
 // connectionServer is the server that a connection of the same name serves.
 func (a *app) connectionServer(name, schema string) (contracts.Server, error) {
-	c, err := a.config.Connection(name, os.LookupEnv)
+	c, err := engines.Connection(a.config, name)
 	switch {
 	case err != nil:
 		return contracts.Server{}, err
@@ -163,12 +165,12 @@ func (a *app) connectionServer(name, schema string) (contracts.Server, error) {
 		return contracts.Server{}, fmt.Errorf("%s has no connection %q", config.FileName, name)
 	case schema != "" && c.Schema+c.Dataset != "" && !strings.EqualFold(schema, c.Schema+c.Dataset):
 		return contracts.Server{}, fmt.Errorf("the connection %s names its own schema, which --schema cannot override", name)
-	case c.Type == config.BigQuery:
-		return contracts.Server{Name: name, Type: c.Type, Project: c.Project, Dataset: cmp.Or(c.Dataset, schema)}, nil
 	}
-	server := contracts.Server{Name: name, Type: c.Type, Database: c.Database, Schema: cmp.Or(c.Schema, schema)}
-	if c.Type == config.Snowflake {
-		server.Account = cmp.Or(c.Account, "${SNOWFLAKE_ACCOUNT}")
+	server, traits := contracts.Server{Name: name, Type: c.Type}, engines.ByName(c.Type).Traits()
+	databaseField, schemaField := traits.ScopeFields(&server)
+	*databaseField, *schemaField = c.Database+c.Project, cmp.Or(c.Schema+c.Dataset, schema)
+	if slices.Contains(traits.Keys, "account") {
+		server.Account = cmp.Or(c.Account, "${"+strings.ToUpper(c.Type)+"_ACCOUNT}")
 	}
 	return server, nil
 }

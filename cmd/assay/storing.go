@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
@@ -36,11 +37,11 @@ func (a *app) storeOptions(flags storeFlags) (store.Options, error) {
 	if err != nil && flags.results == "" {
 		return options, fmt.Errorf("results in %s: %w", config.FileName, err)
 	}
-	connection, err := a.config.Connection(cmp.Or(flags.results, target), os.LookupEnv)
+	connection, err := engines.Connection(a.config, cmp.Or(flags.results, target))
 	switch {
 	case err != nil:
 		return options, err
-	case connection != nil && connection.Type != config.DuckDB:
+	case connection != nil && !engines.ByName(connection.Type).Traits().InProcess:
 		options.Warehouse = connection
 	case connection != nil:
 		options.Path = connection.Database

@@ -13,7 +13,7 @@ func TestShortFormsAndEncodings(t *testing.T) {
 	want := Config{
 		Contracts: []string{"dir"}, Schedule: Schedule{Cron: "@daily"}, Variables: []string{}, SMTP: SMTP{Port: "25"}, Limits: Limits{Threads: 2},
 		Notify:      []Route{{Place: "assay.yaml:7:3", Webhook: "${URL}", Tag: Words{"010"}, Headers: map[string]string{"X-N": "1"}}},
-		Connections: map[string]Connection{"w": {Type: BigQuery, Retries: new(0)}},
+		Connections: map[string]Connection{"w": {Type: "bigquery", Retries: new(0)}},
 	}
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
 	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), utf16, text + "---\n"} {

@@ -3,21 +3,15 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/vars"
-)
-
-// The types of connection.
-const (
-	DuckDB    = "duckdb"
-	Snowflake = "snowflake"
-	BigQuery  = "bigquery"
 )
 
 // Connection is a named place to check or to keep results in, with the way to
@@ -54,75 +48,44 @@ type Connection struct {
 	Labels         map[string]string `yaml:"labels,omitempty"`
 }
 
-// connectionKey is one text setting, and the types of connection that have it.
-type connectionKey struct {
-	name  string
-	value *string
-	types []string
-}
-
-func (c *Connection) keys() []connectionKey {
-	snowflake, bigquery := []string{Snowflake}, []string{BigQuery}
-	return []connectionKey{
-		{"database", &c.Database, []string{DuckDB, Snowflake}},
-		{"schema", &c.Schema, []string{DuckDB, Snowflake}},
-		{"endpoint", &c.Endpoint, []string{Snowflake, BigQuery}},
-		{"statementTimeout", &c.StatementTimeout, []string{Snowflake, BigQuery}},
-		{"profile", &c.Profile, snowflake},
-		{"account", &c.Account, snowflake},
-		{"warehouse", &c.Warehouse, snowflake},
-		{"role", &c.Role, snowflake},
-		{"user", &c.User, snowflake},
-		{"authenticator", &c.Authenticator, snowflake},
-		{"password", &c.Password, snowflake},
-		{"token", &c.Token, snowflake},
-		{"tokenFile", &c.TokenFile, snowflake},
-		{"privateKey", &c.PrivateKey, snowflake},
-		{"privateKeyFile", &c.PrivateKeyFile, snowflake},
-		{"privateKeyPassphrase", &c.PrivateKeyPassphrase, snowflake},
-		{"project", &c.Project, bigquery},
-		{"dataset", &c.Dataset, bigquery},
-		{"billingProject", &c.BillingProject, bigquery},
-		{"location", &c.Location, bigquery},
-		{"keyFile", &c.KeyFile, bigquery},
-		{"impersonate", &c.Impersonate, bigquery},
+// texts gives the connection's text settings, other than its type, by their keys.
+func (c *Connection) texts() iter.Seq2[string, *string] {
+	return func(yield func(string, *string) bool) {
+		for field, value := range reflect.ValueOf(c).Elem().Fields() {
+			key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+			if text, isText := value.Addr().Interface().(*string); isText && key != "type" && !yield(key, text) {
+				return
+			}
+		}
 	}
 }
 
-// Connection returns the connection of that name with its variables and paths
-// resolved, or nil if there is none. Only a connection that is used needs its
-// variables set.
-func (c *Config) Connection(name string, lookup func(string) (string, bool)) (*Connection, error) {
-	connection, found := c.Connections[name]
-	if !found {
-		return nil, nil
+// KeysSet lists the text settings that a connection has.
+func KeysSet(c Connection) (keys []string) {
+	for key, text := range c.texts() {
+		if *text != "" {
+			keys = append(keys, key)
+		}
 	}
-	if err := connection.resolve(vars.New(lookup, nil)); err != nil {
-		return nil, fmt.Errorf("the connection %s in %s: %w", name, FileName, err)
-	}
-	paths := []*string{&connection.TokenFile, &connection.PrivateKeyFile, &connection.KeyFile}
-	if connection.Type == DuckDB {
-		paths = append(paths, &connection.Database)
-	}
-	for _, path := range paths {
+	return keys
+}
+
+// Expand resolves a connection's variables and the paths of its credentials.
+// Only a connection that is used needs its variables set.
+func (c *Config) Expand(connection Connection, lookup func(string) (string, bool)) (Connection, error) {
+	err := connection.expand(vars.New(lookup, nil))
+	for _, path := range []*string{&connection.TokenFile, &connection.PrivateKeyFile, &connection.KeyFile} {
 		if *path != "" {
 			*path = c.Path(ExpandHome(*path))
 		}
 	}
-	return &connection, nil
+	return connection, err
 }
 
-func (c *Connection) resolve(variables *vars.Resolver) (err error) {
-	c.Type = strings.ToLower(c.Type)
-	if !slices.Contains([]string{DuckDB, Snowflake, BigQuery}, c.Type) {
-		return fmt.Errorf("its type must be duckdb, snowflake or bigquery, not %q", c.Type)
-	}
-	for _, key := range c.keys() {
-		if *key.value != "" && !slices.Contains(key.types, c.Type) {
-			return fmt.Errorf("%s is a setting of %s, not of %s", key.name, strings.Join(key.types, " and "), c.Type)
-		}
-		if *key.value, err = variables.Expand(*key.value); err != nil {
-			return fmt.Errorf("%s: %w", key.name, err)
+func (c *Connection) expand(variables *vars.Resolver) (err error) {
+	for key, text := range c.texts() {
+		if *text, err = variables.Expand(*text); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
 		}
 	}
 	c.Labels = maps.Clone(c.Labels)
@@ -147,7 +110,7 @@ func (c *Connection) Timeout() time.Duration {
 	return timeout
 }
 
-// RetryLimit is how many times a request that met a passing fault is repeated.
+// RetryLimit is how many times a request is repeated after a transient error.
 func (c *Connection) RetryLimit() int {
 	if c.Retries == nil {
 		return 5

@@ -21,6 +21,9 @@ type History struct {
 	Open          []Incident
 }
 
+// Contract names a contract on a server.
+type Contract struct{ ID, Server string }
+
 // Series names a time series of one contract on one server.
 type Series struct{ CheckID, Window string }
 

@@ -79,7 +79,7 @@ func NewBigQuery(t testing.TB) *BigQuery {
 		t.Fatal(err)
 	}
 	b.Connection = config.Connection{
-		Type: config.BigQuery, Endpoint: b.URL, KeyFile: keyFile, Project: "acme-data", BillingProject: "acme-data", Dataset: "shop",
+		Type: "bigquery", Endpoint: b.URL, KeyFile: keyFile, Project: "acme-data", BillingProject: "acme-data", Dataset: "shop",
 	}
 	return b
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/sqltree"
 )
 
@@ -84,7 +83,7 @@ func (w *Warehouse) selects(rows *sql.Rows, types []sqltree.Type) (selects []str
 
 func (w *Warehouse) holdsAsJSON(of sqltree.Type) bool {
 	nested := of.Kind == sqltree.Struct || of.Kind == sqltree.Array
-	return of.Kind == sqltree.JSON || of.Kind == sqltree.Map || nested && w.Connection.Type == config.Snowflake
+	return of.Kind == sqltree.JSON || of.Kind == sqltree.Map || nested && w.Connection.Type == "snowflake"
 }
 
 // typeNames has Snowflake's name, then BigQuery's.
@@ -97,7 +96,7 @@ var typeNames = map[sqltree.Kind][2]string{
 }
 
 func (w *Warehouse) typeName(of sqltree.Type, declared bool) string {
-	inSnowflake := w.Connection.Type == config.Snowflake
+	inSnowflake := w.Connection.Type == "snowflake"
 	switch {
 	case of.Kind == sqltree.Decimal:
 		name := "NUMERIC"

@@ -101,7 +101,7 @@ func NewSnowflake(t testing.TB) *Snowflake {
 	t.Cleanup(func() { judge.ask(object{"account": s.account}) })
 	s.listen(t, s.routes())
 	s.Connection = config.Connection{
-		Type: config.Snowflake, Endpoint: s.URL, Account: "acme", User: "assay", Token: Secret, Database: "acme", Schema: "shop",
+		Type: "snowflake", Endpoint: s.URL, Account: "acme", User: "assay", Token: Secret, Database: "acme", Schema: "shop",
 	}
 	return s
 }

@@ -14,8 +14,8 @@ import (
 // shows whether the oracles are installed.
 func TestOraclesRefuseOtherEnginesSQL(t *testing.T) {
 	wrong := map[string][]string{
-		config.Snowflake: {`"id"`, `regexp_matches(name, 'a')`, `REGEXP_LIKE(name, '(?:a)')`, `1 AS rows`, `id / 0`, "`ID`", `1; SELECT 2`},
-		config.BigQuery:  {`'a''b'`, `'\d'`, `id::STRING`, `COUNT(DISTINCT (id, name))`, `CAST(id AS VARCHAR)`, `id / 0`, `id IN ('1')`},
+		"snowflake": {`"id"`, `regexp_matches(name, 'a')`, `REGEXP_LIKE(name, '(?:a)')`, `1 AS rows`, `id / 0`, "`ID`", `1; SELECT 2`},
+		"bigquery":  {`'a''b'`, `'\d'`, `id::STRING`, `COUNT(DISTINCT (id, name))`, `CAST(id AS VARCHAR)`, `id / 0`, `id IN ('1')`},
 	}
 	Each(t, func(t *testing.T, w *Warehouse) {
 		w.Load(t, "CREATE TABLE t AS SELECT 1 AS id, 'a' AS name")

@@ -10,12 +10,12 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/warehouse"
-	"github.com/assay/assay/internal/warehouse/dial"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/engines"
 )
 
 // Types lists the warehouses.
-var Types = []string{config.Snowflake, config.BigQuery}
+var Types = []string{"snowflake", "bigquery"}
 
 // Warehouse is an empty schema of a test's own.
 type Warehouse struct {
@@ -25,7 +25,7 @@ type Warehouse struct {
 	Wire *Wire
 
 	scope []string
-	conn  warehouse.Conn
+	conn  driver.Conn
 }
 
 // New makes a schema in a stand-in. If ASSAY_LIVE names a configuration file, it
@@ -35,7 +35,7 @@ func New(t testing.TB, kind string) *Warehouse {
 	switch path := os.Getenv("ASSAY_LIVE"); {
 	case path != "":
 		return scratchIn(t, live(t, path, kind), nil)
-	case kind == config.Snowflake:
+	case kind == "snowflake":
 		server := NewSnowflake(t)
 		return scratchIn(t, server.Connection, &server.Wire)
 	}
@@ -67,7 +67,7 @@ func live(t testing.TB, path, kind string) config.Connection {
 	if err != nil {
 		t.Fatal(err)
 	}
-	connection, err := settings.Connection(kind, os.LookupEnv)
+	connection, err := engines.Connection(settings, kind)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,16 +78,17 @@ func live(t testing.TB, path, kind string) config.Connection {
 }
 
 func (w *Warehouse) connect(t testing.TB, scratch string) (err error) {
-	if w.Connection, err = dial.Settle(w.Connection, contracts.Server{}, os.Getenv); err != nil {
+	d := engines.ByName(w.Connection.Type)
+	if w.Connection, err = d.Resolve(w.Connection, contracts.Server{}, os.Getenv); err != nil {
 		return err
 	}
-	if w.conn, err = dial.Open(t.Context(), w.Connection); err != nil {
+	if w.conn, err = d.Open(t.Context(), driver.Settings{Connection: w.Connection}); err != nil {
 		return err
 	}
 	t.Cleanup(func() { _ = w.conn.Close() })
 	database, _ := w.conn.Scope()
 	w.scope = []string{database, scratch}
-	if w.Connection.Type == config.Snowflake {
+	if w.Connection.Type == "snowflake" {
 		w.Connection.Schema = scratch
 	} else {
 		w.Connection.Dataset = scratch
@@ -109,7 +110,7 @@ func (w *Warehouse) Table(name string) string {
 
 // Try runs a statement.
 func (w *Warehouse) Try(sql string) ([][]any, error) {
-	answer, err := w.conn.Query(context.Background(), warehouse.Request{SQL: sql})
+	answer, err := w.conn.Query(context.Background(), driver.Request{SQL: sql})
 	return answer.Rows, err
 }
 

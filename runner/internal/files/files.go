@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/driver/duck"
 	"github.com/assay/assay/internal/sqltree"
-	"github.com/assay/assay/runner/internal/duck"
-	"github.com/assay/assay/runner/internal/engine"
 )
 
 // Source is the files that make one table.
@@ -50,7 +50,7 @@ func text(s string) string { return dialect.Literal(sqltree.Type{Kind: sqltree.T
 
 // Open reads the sources. A fault in one's files is an error of that table
 // alone, but to find no file at all is an outage.
-func Open(ctx context.Context, limits duck.Limits, sources []Source) (*Engine, error) {
+func Open(ctx context.Context, limits driver.Limits, sources []Source) (*Engine, error) {
 	e := &Engine{}
 	var err error
 	e.Engine, err = duck.Build(ctx, limits, func(db *duck.Builder) error { return e.fill(ctx, db, sources) })
@@ -85,7 +85,7 @@ func (e *Engine) fill(ctx context.Context, db *duck.Builder, sources []Source) e
 			return context.Cause(ctx)
 		}
 		if err != nil {
-			err = &engine.RefusedError{Message: err.Error()}
+			err = driver.Errorf(driver.Refused, "%v", err)
 		}
 		e.tables = append(e.tables, loaded{source.Name, table, err})
 	}

@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -11,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/internal/driver/duck"
 	"github.com/assay/assay/internal/sqltree"
-	"github.com/assay/assay/runner/internal/duck"
 )
 
 const (
@@ -247,11 +246,8 @@ func (l *loader) plain(err error) error {
 }
 
 func (l *loader) unreadable(f *file, err error) error {
-	switch message := err.Error(); {
-	case strings.HasPrefix(message, "IO Error") && strings.Contains(message, "Permission denied"):
+	if message := err.Error(); strings.HasPrefix(message, "IO Error") && strings.Contains(message, "Permission denied") {
 		return f.unreadable(os.ErrPermission)
-	case strings.HasPrefix(message, "IO Error") && strings.Contains(message, "No space left"):
-		return f.unreadable(errors.New("the temporary folder is full; set TMPDIR to a larger one"))
 	}
 	return f.unreadable(duck.Explain(l.ctx, err))
 }

@@ -3,7 +3,6 @@
 package profile
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -13,8 +12,8 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/driver"
 	sql "github.com/assay/assay/internal/sqltree"
-	"github.com/assay/assay/runner/internal/engine"
 )
 
 // Profiler drafts one contract.
@@ -118,9 +117,7 @@ func (p *Profiler) Propose() error {
 // eachTable goes on, with a note, when only one table is at fault.
 func (p *Profiler) eachTable(what string, do func(*table) error) error {
 	for _, t := range p.tables {
-		err := do(t)
-		_, refused := errors.AsType[*engine.RefusedError](err)
-		if _, failed := errors.AsType[*engine.StatementError](err); refused || failed {
+		if err := do(t); driver.ClassOf(err) != driver.Outage {
 			p.Draft.Notef("%s: %s, because %v", t.Name, what, err)
 		} else if err != nil {
 			return err

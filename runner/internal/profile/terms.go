@@ -7,8 +7,8 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/driver"
 	sql "github.com/assay/assay/internal/sqltree"
-	"github.com/assay/assay/runner/internal/engine"
 )
 
 // formatHints are loose, since the trial has the last word.
@@ -27,7 +27,7 @@ func (c *column) couldBeKey() bool {
 // sample suggests terms from the first rows or, where that would cost as much, from all.
 func (p *Profiler) sample(t *table) error {
 	if t.stored.NeedsPartitionFilter {
-		return &engine.RefusedError{Message: "it requires a partition filter"}
+		return driver.Errorf(driver.Refused, "it requires a partition filter")
 	}
 	var counts tally
 	counts.add(&t.sampled, sql.CountRows.Of())
@@ -52,7 +52,7 @@ func (p *Profiler) sample(t *table) error {
 		return err
 	}
 	if t.whole, t.rows = billed || t.sampled < sampleRows, t.sampled; t.sampled == 0 {
-		return &engine.RefusedError{Message: "it has no rows"}
+		return driver.Errorf(driver.Refused, "it has no rows")
 	}
 	t.Rules = []draft.Rule{{Metric: "rowCount", AtLeast: 1}}
 	for i, c := range t.columns {

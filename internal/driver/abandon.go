@@ -1,0 +1,46 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+// AbandonedError says that a call went on after its context ended, and was left running.
+type AbandonedError struct {
+	Cause error           // Why the context ended.
+	Done  <-chan struct{} // Closed when the call returns.
+}
+
+func (e *AbandonedError) Error() string { return e.Cause.Error() }
+func (e *AbandonedError) Unwrap() error { return e.Cause }
+
+// WithGrace returns what call does, unless that ignores the end of ctx for longer than grace.
+func WithGrace[T any](ctx context.Context, grace time.Duration, call func() (T, error)) (none T, _ error) {
+	var result T
+	var err, panicked error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() {
+			if cause := recover(); cause != nil {
+				panicked = fmt.Errorf("%v\n%s", cause, debug.Stack())
+			}
+		}()
+		result, err = call()
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(grace):
+			return none, &AbandonedError{context.Cause(ctx), done}
+		}
+	}
+	if panicked != nil {
+		panic(panicked) // In the caller's goroutine, where the scheduler recovers.
+	}
+	return result, err
+}

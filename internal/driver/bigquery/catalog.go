@@ -1,0 +1,164 @@
+package bigquery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	bq "cloud.google.com/go/bigquery"
+	"google.golang.org/api/iterator"
+
+	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/sqltree"
+)
+
+var (
+	dialect    = dialects.BigQuery()
+	tokenRules = dialect.Traits().Lexis
+)
+
+// Inspect finds table, dataset.table or project.dataset.table.
+func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+	project, dataset := c.Scope()
+	parts := strings.Split(strings.ReplaceAll(name, "`", ""), ".")
+	last := len(parts) - 1
+	if name = parts[last]; last > 0 {
+		project, dataset = cmp.Or(strings.Join(parts[:last-1], "."), project), parts[last-1]
+	}
+	if err := checkDataset(project, dataset); err != nil {
+		return nil, driver.Errorf(driver.Refused, "%s", err)
+	}
+	metadata, err := c.metadata(ctx, project, dataset, name)
+	if driver.IsNotFound(err) {
+		var names []string
+		if names, err = c.tables(ctx, project, dataset); err != nil {
+			return nil, err
+		}
+		if name, err = driver.Choose(name, names); name == "" {
+			return nil, err
+		}
+		metadata, err = c.metadata(ctx, project, dataset, name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	path := []string{project, dataset, name}
+	// A view's metadata has its columns as they were when it was made, and an external table's may have none.
+	if metadata.Type == bq.ViewTable || metadata.Type == bq.ExternalTable && len(metadata.Schema) == 0 {
+		if metadata.Schema, err = c.presentSchema(ctx, path, metadata.Schema); err != nil {
+			return nil, err
+		}
+	}
+	return tableOf(path, metadata), nil
+}
+
+// presentSchema asks a dry run for a table's columns. Those that have kept their
+// type stay as recorded, with their length and collation.
+func (c *Conn) presentSchema(ctx context.Context, path []string, recorded bq.Schema) (bq.Schema, error) {
+	forecast, err := c.dryRun(ctx, driver.Request{SQL: "SELECT * FROM " + dialect.Table(path) + " WHERE FALSE LIMIT 0"})
+	if err != nil {
+		if len(recorded) > 0 && (strings.Contains(err.Error(), guardedColumn) || strings.Contains(err.Error(), missingFilter)) {
+			return recorded, nil // Narrower statements may still run.
+		}
+		return nil, err
+	}
+	if len(forecast.Schema) == 0 {
+		return nil, driver.Errorf(driver.Refused, "BigQuery did not name the columns of %s", strings.Join(path, "."))
+	}
+	for i, now := range forecast.Schema {
+		for _, then := range recorded {
+			if then.Name == now.Name && then.Type == now.Type && then.Repeated == now.Repeated && now.Type != bq.RecordFieldType {
+				forecast.Schema[i] = then
+			}
+		}
+	}
+	return forecast.Schema, nil
+}
+
+func (c *Conn) tables(ctx context.Context, project, dataset string) ([]string, error) {
+	var names []string
+	tables := c.client.DatasetInProject(project, dataset).Tables(ctx)
+	tables.PageInfo().MaxSize = 1000
+	for {
+		table, err := tables.Next()
+		if errors.Is(err, iterator.Done) {
+			return names, nil
+		}
+		if err != nil {
+			return nil, c.explain(ctx, err)
+		}
+		names = append(names, table.TableID)
+	}
+}
+
+// Describe reads a table's metadata, which is free.
+func (c *Conn) Describe(ctx context.Context, project, dataset, name string) (*sqltree.Table, error) {
+	metadata, err := c.metadata(ctx, project, dataset, name)
+	if err != nil {
+		return nil, err
+	}
+	return tableOf([]string{project, dataset, name}, metadata), nil
+}
+
+func (c *Conn) metadata(ctx context.Context, project, dataset, name string) (*bq.TableMetadata, error) {
+	metadata, err := c.client.DatasetInProject(project, dataset).Table(name).Metadata(ctx)
+	if err != nil {
+		return nil, c.explain(ctx, err)
+	}
+	c.locate(metadata.Location)
+	return metadata, nil
+}
+
+func tableOf(path []string, metadata *bq.TableMetadata) *sqltree.Table {
+	table := &sqltree.Table{Path: path, Columns: fieldsOf(metadata.Schema), NeedsPartitionFilter: metadata.RequirePartitionFilter}
+	if metadata.Type == bq.RegularTable {
+		table.Rows = int64(metadata.NumRows)
+	}
+	var partition string
+	if byTime := metadata.TimePartitioning; byTime != nil {
+		instant, _ := dialect.ParseType("TIMESTAMP")
+		partition, table.Partition = byTime.Field, &sqltree.Field{Name: "_PARTITIONTIME", Type: instant}
+		table.NeedsPartitionFilter = table.NeedsPartitionFilter || byTime.RequirePartitionFilter //nolint:staticcheck // Older tables have only this flag.
+	} else if metadata.RangePartitioning != nil {
+		partition = metadata.RangePartitioning.Field
+	}
+	if i := slices.IndexFunc(table.Columns, func(column sqltree.Field) bool { return strings.EqualFold(column.Name, partition) }); i >= 0 {
+		table.Partition = &table.Columns[i]
+	}
+	table.NeedsPartitionFilter = table.NeedsPartitionFilter && table.Partition != nil
+	return table
+}
+
+func fieldsOf(schema bq.Schema) []sqltree.Field {
+	fields := make([]sqltree.Field, len(schema))
+	for i, field := range schema {
+		fields[i] = sqltree.Field{Name: field.Name, Type: typeOf(field)}
+	}
+	return fields
+}
+
+func typeOf(field *bq.FieldSchema) sqltree.Type {
+	of, _ := dialect.ParseType(string(field.Type))
+	of.Name = cmp.Or(of.Base, of.Name)
+	of.Length, of.Precision, of.Scale, of.Collated = int(field.MaxLength), int(field.Precision), int(field.Scale), field.Collation != ""
+	switch {
+	case of.Kind == sqltree.Struct:
+		of.Fields = fieldsOf(field.Schema)
+	case of.Length > 0:
+		of.Name += fmt.Sprintf("(%d)", of.Length)
+	case of.Precision > 0:
+		of.Name += fmt.Sprintf("(%d, %d)", of.Precision, of.Scale)
+	case field.Type == bq.NumericFieldType:
+		of.Precision, of.Scale = 38, 9
+	case field.Type == bq.BigNumericFieldType:
+		of.Precision, of.Scale = 76, 38
+	}
+	if field.Repeated {
+		return sqltree.Type{Kind: sqltree.Array, Name: "ARRAY<" + of.Name + ">", Base: "ARRAY", Elem: &of}
+	}
+	return of
+}

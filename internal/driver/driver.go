@@ -1,0 +1,90 @@
+// Package driver is what Assay needs of an engine: a small core, and optional
+// abilities that callers find by type assertion. Each engine has a folder here,
+// and a line in the list in package engines.
+package driver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/internal/sqltree"
+)
+
+// Driver is one engine. Its dialect's name is the type of its servers and connections.
+type Driver interface {
+	Dialect() dialects.Dialect
+	Traits() Traits
+	// Resolve completes a connection, which may be empty, from the environment and
+	// a contract's server. Beside an error, it returns what it could complete.
+	Resolve(c config.Connection, server contracts.Server, getenv func(string) string) (config.Connection, error)
+	Open(ctx context.Context, settings Settings) (Conn, error)
+}
+
+// Traits are facts about an engine that are known without a connection.
+type Traits struct {
+	// Keys lists the settings that its connections may have in assay.yaml.
+	Keys []string
+	// InProcess is set if it runs inside Assay. Its database is then a file, and Limits apply.
+	InProcess bool
+	// Concurrency is how many statements a run sends at once, unless assay.yaml says otherwise.
+	Concurrency int
+	// CatalogDepth is how many names of the scope come before INFORMATION_SCHEMA.
+	CatalogDepth int
+}
+
+// ScopeKeys gives the engine's words for a database and a schema.
+func (t Traits) ScopeKeys() [2]string {
+	if slices.Contains(t.Keys, "dataset") {
+		return [2]string{"project", "dataset"}
+	}
+	return [2]string{"database", "schema"}
+}
+
+// ScopeFields gives the fields of a server that those words name.
+func (t Traits) ScopeFields(server *contracts.Server) (database, schema *string) {
+	if t.ScopeKeys()[1] == "dataset" {
+		return &server.Project, &server.Dataset
+	}
+	return &server.Database, &server.Schema
+}
+
+// Settings say what to open.
+type Settings struct {
+	config.Connection // As Resolve gave it.
+	Limits            Limits
+	// SchemaIsHint falls back on the default schema if the database lacks Schema.
+	SchemaIsHint bool
+	// LoginRetries, if set, takes the place of Retries until the server has first answered.
+	LoginRetries *int
+}
+
+// Limits bound an engine that runs in the process. Each is empty or 0 for the engine's default.
+type Limits struct {
+	Memory  uint64 // In bytes.
+	Threads int
+	// AllowPaths are the only files and folders that SQL may read.
+	AllowPaths []string
+}
+
+// Conn is a connection to one schema. It is safe for concurrent use. Its errors
+// hold no secrets and no row data.
+type Conn interface {
+	// Scope is the database (or project) and the schema (or dataset) in which bare table names resolve.
+	Scope() (database, schema string)
+	// Inspect describes a table without scanning it. The name is a contract's
+	// physical name, so it may be in another case, or qualified with dots. The
+	// table is nil, with no error, only if it is certainly absent.
+	Inspect(ctx context.Context, name string) (*sqltree.Table, error)
+	// Query runs a statement, and retries it after a transient error. When ctx
+	// ends, so does the work in the engine.
+	Query(ctx context.Context, request Request) (Reply, error)
+	Close() error
+}
+
+// Estimator is a Conn that can tell what a statement would be billed for.
+type Estimator interface {
+	Estimate(ctx context.Context, request Request) (bytes int64, err error)
+}

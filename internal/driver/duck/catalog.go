@@ -1,0 +1,116 @@
+package duck
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/internal/sqltree"
+)
+
+// relation is a table or a view.
+type relation struct {
+	schema, name string
+	rows         int64
+	// collated is set if any of its text may have a collation, which DESCRIBE does not show.
+	collated bool
+}
+
+// A view may take a collation from any table.
+const relationsQuery = `
+WITH relations AS (
+  SELECT schema_name, table_name, estimated_size, contains(sql, 'COLLATE') AS collated, false AS is_view
+  FROM duckdb_tables() WHERE database_name = %[1]s
+  UNION ALL
+  SELECT schema_name, view_name, 0, contains(sql, 'COLLATE'), true
+  FROM duckdb_views() WHERE database_name = %[1]s
+)
+SELECT schema_name, table_name, coalesce(estimated_size, 0), collated OR is_view AND bool_or(collated) OVER ()
+FROM relations`
+
+func (e *Engine) readCatalog(ctx context.Context, settings driver.Settings) error {
+	reply, err := e.Query(ctx, driver.Request{SQL: fmt.Sprintf(relationsQuery, text(e.database))})
+	if err != nil {
+		return err
+	}
+	for _, row := range reply.Values() {
+		e.relations = append(e.relations, relation{*row[0].Text, *row[1].Text, row[2].Number.Num().Int64(), row[3].Number.Sign() != 0})
+	}
+	e.schema, e.use = cmp.Or(settings.Schema, defaultSchema), "USE "+dialect.Table([]string{e.database, defaultSchema})
+	if i := slices.IndexFunc(e.relations, func(r relation) bool { return strings.EqualFold(r.schema, e.schema) }); i >= 0 {
+		e.schema = e.relations[i].schema
+		e.use = "USE " + dialect.Table([]string{e.database, e.schema})
+	} else if settings.SchemaIsHint {
+		e.schema = defaultSchema
+	}
+	return nil
+}
+
+func (e *Engine) find(schema, name string) *relation {
+	var candidates []*relation
+	for i := range e.relations {
+		if r := &e.relations[i]; strings.EqualFold(r.name, name) && strings.EqualFold(r.schema, schema) {
+			candidates = append(candidates, r)
+		}
+	}
+	if i, _ := sqltree.Resolve(name, len(candidates), func(i int) string { return candidates[i].name }); i >= 0 {
+		return candidates[i]
+	}
+	return nil
+}
+
+// resolve takes a name as it stands, or else as [database.]schema.table or database.table.
+func (e *Engine) resolve(name string) *relation {
+	if found := e.find(e.schema, name); found != nil {
+		return found
+	}
+	parts := strings.Split(strings.ReplaceAll(name, `"`, ""), ".")
+	last := len(parts) - 1
+	if last == 0 {
+		return e.find(e.schema, parts[0])
+	}
+	found := e.find(parts[last-1], parts[last])
+	if found == nil && last == 1 && strings.EqualFold(parts[0], e.database) {
+		return e.find(e.schema, parts[1])
+	}
+	return found
+}
+
+// Inspect describes a table or a view, or gives nil if there is none of that name.
+func (e *Engine) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+	found := e.resolve(name)
+	if found == nil {
+		return nil, nil
+	}
+	table := &sqltree.Table{Path: []string{e.database, found.schema, found.name}, Rows: found.rows}
+	reply, err := e.Query(ctx, driver.Request{SQL: "SELECT column_name, column_type FROM (DESCRIBE " + dialect.Table(table.Path) + ")"})
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range reply.Values() {
+		stored, _ := dialect.ParseType(*row[1].Text)
+		if stored.Is(sqltree.Enum) {
+			stored.Name = stored.Base // Its labels are the column's values.
+		}
+		if found.collated {
+			markCollated(&stored)
+		}
+		table.Columns = append(table.Columns, sqltree.Field{Name: *row[0].Text, Type: stored})
+	}
+	return table, nil
+}
+
+func markCollated(of *sqltree.Type) {
+	if of == nil {
+		return
+	}
+	of.Collated = of.Is(sqltree.Text)
+	markCollated(of.Key)
+	markCollated(of.Elem)
+	for i := range of.Fields {
+		markCollated(&of.Fields[i].Type)
+	}
+}

@@ -1,0 +1,111 @@
+package duck
+
+import (
+	"context"
+	sqldriver "database/sql/driver"
+	"errors"
+	"io"
+	"math/big"
+	"regexp"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/assay/assay/internal/driver"
+)
+
+// Query runs one SELECT.
+func (e *Engine) Query(ctx context.Context, request driver.Request) (driver.Reply, error) {
+	conn, err := e.connect(ctx)
+	if err != nil {
+		return driver.Reply{}, err
+	}
+	defer func() { _ = conn.Close() }()
+	// Unlike PrepareContext, this refuses several statements instead of running all but the last.
+	prepared, err := conn.Prepare(request.SQL)
+	if err != nil {
+		return driver.Reply{}, explain(ctx, err, false)
+	}
+	defer func() { _ = prepared.Close() }()
+	statement := prepared.(*duckdb.Stmt)
+	if kind, err := statement.StatementType(); err != nil || kind != duckdb.STATEMENT_TYPE_SELECT {
+		return driver.Reply{}, driver.Errorf(driver.Statement, "only a SELECT may run")
+	}
+	rows, err := statement.QueryContext(ctx, nil)
+	if err != nil {
+		return driver.Reply{}, explain(ctx, err, true)
+	}
+	defer func() { _ = rows.Close() }()
+	reply, err := read(rows, request)
+	if err != nil && driver.ClassOf(err) != driver.Refused {
+		return driver.Reply{}, explain(ctx, err, true)
+	}
+	return reply, err
+}
+
+func read(rows sqldriver.Rows, request driver.Request) (driver.Reply, error) {
+	reply := driver.Reply{Columns: rows.Columns()}
+	cells := make([]sqldriver.Value, len(reply.Columns))
+	for request.MaxRows == 0 || len(reply.Rows) < request.MaxRows {
+		if err := rows.Next(cells); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return reply, err
+		}
+		row := make([]any, len(cells))
+		for i, cell := range cells {
+			if decimal, ok := cell.(duckdb.Decimal); ok {
+				cell = new(big.Rat).SetFrac(decimal.Value, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimal.Scale)), nil))
+			}
+			row[i] = cell
+		}
+		if request.Stream == nil {
+			reply.Rows = append(reply.Rows, row)
+		} else if err := request.Stream(reply.Columns, row); err != nil {
+			return reply, err
+		}
+	}
+	return reply, nil
+}
+
+// noSpace finds a failure to spill, which DuckDB also reports as a lack of memory.
+var noSpace = regexp.MustCompile(`No space left|[Dd]isk quota|max_temp_directory_size|failed to offload`)
+
+const withheld = " (DuckDB's own words are withheld, because they can quote data)"
+
+// explain turns a driver's error into one that says how far it reaches, and that
+// quotes no cell. Any error may do that once rows are being read.
+func explain(ctx context.Context, err error, reading bool) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	message := headline(err.Error())
+	class, _, _ := strings.Cut(message, " Error: ")
+	switch {
+	case (class == "IO" || class == "Out of Memory") && noSpace.MatchString(message):
+		message = "the temporary folder is full; set TMPDIR to a larger one"
+	case class == "FATAL", class == "IO" && reading:
+		return errors.New("DuckDB could not read the data" + withheld)
+	case class == "Permission":
+		message = "SQL may not read files other than the contract's data; if a view needs one, list it under allowPaths in assay.yaml"
+	case class == "Out of Memory":
+		message = "DuckDB ran out of memory; raise limits.memory or lower limits.threads in assay.yaml"
+	case class == "Conversion":
+		message = "Conversion Error: a value could not be converted to the type that the SQL asks for" + withheld
+	case class == "Out of Range":
+		message = "Out of Range Error: a value overflowed or was out of range" + withheld
+	case strings.HasPrefix(message, "Invalid Input Error: More than one row returned by a subquery"):
+		message = "a subquery that must give one row gave several"
+	case reading:
+		message = "the SQL failed on one of the values that it read" + withheld
+	}
+	return driver.Errorf(driver.Statement, "%s", message)
+}
+
+// headline is an error without the excerpt of the statement, on one line.
+func headline(message string) string {
+	message, _, _ = strings.Cut(message, "\nLINE ")
+	message, _, _ = strings.Cut(message, "\n\tCandidate functions")
+	message, _, _ = strings.Cut(message, "\nStack Trace")
+	return strings.Join(strings.Fields(message), " ")
+}
