@@ -1,6 +1,10 @@
 package compiler
 
-import "time"
+import (
+	"time"
+
+	"github.com/assay/assay/internal/history"
+)
 
 // Status is a check's verdict.
 type Status string
@@ -49,12 +53,9 @@ type Result struct {
 // Worst is the status of a whole run: error over fail over warn over pass. It
 // is Skipped when nothing was measured.
 func Worst(results []Result) Status {
-	for _, status := range []Status{Error, Fail, Warn, Pass} {
-		for i := range results {
-			if results[i].Status == status {
-				return status
-			}
-		}
+	statuses := make([]Status, len(results))
+	for i := range results {
+		statuses[i] = results[i].Status
 	}
-	return Skipped
+	return history.Summary(statuses...)
 }

@@ -18,13 +18,13 @@ import (
 // maxBackfillDays is ten years.
 const maxBackfillDays = 3660
 
-// Backfill checks each day from the date of first to that of last, with one
+// backfill checks each day from the date of first to that of last, with one
 // grouped scan per table, and gives a run for each day that has ended. It also
 // names the checks that it left out because they do not depend on the day.
 //
 // A day's run has the same id whenever the same contract is backfilled on the
 // same server, so that storing it again adds nothing.
-func (r commands) Backfill(ctx context.Context, contract *contracts.Contract, first, last time.Time, options Options) (runs []store.Run, leftOut []string, err error) {
+func (r *Runner) backfill(ctx context.Context, contract *contracts.Contract, first, last time.Time, options Options) (runs []store.Run, leftOut []string, err error) {
 	date := func(t time.Time) int64 {
 		return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC).Unix() / 86400
 	}
@@ -52,7 +52,7 @@ func (r commands) Backfill(ctx context.Context, contract *contracts.Contract, fi
 	days, ends, leftOut := s.plan.Days()
 	for i, day := range days {
 		if !ends[i].After(s.options.Now) {
-			runs = append(runs, s.recordDay(day, ends[i]))
+			runs = append(runs, s.runOfDay(day, ends[i]))
 			s.queries = nil // The first day carries the whole cost.
 		}
 	}
@@ -65,8 +65,8 @@ func (r commands) Backfill(ctx context.Context, contract *contracts.Contract, fi
 	return runs, leftOut, err
 }
 
-func (s *session) recordDay(results []compiler.Result, end time.Time) store.Run {
-	run := s.record(results)
+func (s *session) runOfDay(results []compiler.Result, end time.Time) store.Run {
+	run := s.runOf(results)
 	run.AsOf, run.Partial = end.UTC(), true
 	// A check that could not be measured is not part of the id, so that a later try can add it.
 	identity := []string{run.ContractID, run.ContractHash, run.Server, run.AsOf.Format(time.RFC3339)}

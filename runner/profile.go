@@ -30,8 +30,7 @@ type profiling struct {
 }
 
 // Profile fills a draft that has only its server, from the tables of those names
-// or else all. With schemaOnly it takes no more than names and types. It serves
-// "assay init", and the draft's type may change.
+// or else all. With schemaOnly it takes no more than names and types.
 func (r commands) Profile(ctx context.Context, d *draft.Contract, tables []string, schemaOnly bool, options Options) error {
 	if options.Timeout > 0 {
 		var cancel func()

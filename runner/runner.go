@@ -1,4 +1,5 @@
-// Package runner checks contracts against the servers that hold their data.
+// Package runner checks contracts against the servers that hold their data. A
+// Runner only checks. A Pipeline also stores the results, alerts and schedules.
 package runner
 
 import (
@@ -59,11 +60,6 @@ func (r *Runner) fork() *Runner {
 	return &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, process: r.process}
 }
 
-// Commands serves Assay's own commands.
-func (r *Runner) Commands() commands { return commands{r} }
-
-type commands struct{ *Runner }
-
 // Close ends the Runner's connections.
 func (r *Runner) Close() error { return r.pool.close() }
 
@@ -86,9 +82,9 @@ type Options struct {
 	MaxBytes int64
 	History  *history.History
 
-	// Progress, if set, hears how many statements have ended, and how many are known.
+	// Progress, if set, receives how many statements have ended, and how many are known.
 	Progress func(done, total int)
-	// Warn, if set, hears of what does not change a result.
+	// Warn, if set, receives problems that change no result.
 	Warn func(error)
 }
 
@@ -96,13 +92,12 @@ type Options struct {
 // Outage and its checks are errors. Run itself fails only on bad options, or
 // when ctx ends.
 func (r *Runner) Run(ctx context.Context, contract *contracts.Contract, options Options) (store.Run, error) {
-	run, _, err := r.Commands().RunAndList(ctx, contract, options, badrows.Want{})
+	run, _, err := r.runAndList(ctx, contract, options, badrows.Want{})
 	return run, err
 }
 
-// RunAndList is Run, and then fetches rows that broke checks. It serves Assay's
-// own commands: its types are internal, and may change.
-func (r commands) RunAndList(ctx context.Context, contract *contracts.Contract, options Options, want badrows.Want) (store.Run, []badrows.Table, error) {
+// runAndList is Run, and then fetches rows that broke checks.
+func (r *Runner) runAndList(ctx context.Context, contract *contracts.Contract, options Options, want badrows.Want) (store.Run, []badrows.Table, error) {
 	s, err := r.begin(ctx, contract, options)
 	if err != nil {
 		return store.Run{}, nil, err
@@ -115,22 +110,22 @@ func (r commands) RunAndList(ctx context.Context, contract *contracts.Contract, 
 	if ctx.Err() != nil && s.outage != nil {
 		return store.Run{}, nil, context.Cause(ctx)
 	}
-	run := s.record(s.plan.Results())
+	run := s.runOf(s.plan.Results())
 	tables := s.list(&run, want)
 	return run, tables, nil
 }
 
-// Server gives the name that a run with these options is stored under, and a
+// server gives the name that a run with these options is stored under, and a
 // key that is equal for contracts whose data is in one place. It connects to nothing.
-func (r commands) Server(contract *contracts.Contract, options Options) (name, key string, err error) {
+func (r *Runner) server(contract *contracts.Contract, options Options) (name, key string, err error) {
 	t, err := r.target(contract, options, vars.New(os.LookupEnv, r.config.Variables))
 	return cmp.Or(t.label, options.Server), t.key, err
 }
 
+func newRunID() string { return uuid.Must(uuid.NewV7()).String() }
+
 func (o Options) withDefaults(now time.Time) Options {
-	if o.RunID == "" {
-		o.RunID = uuid.Must(uuid.NewV7()).String()
-	}
+	o.RunID = cmp.Or(o.RunID, newRunID())
 	o.Trigger = cmp.Or(o.Trigger, store.Manual)
 	if o.Trigger == store.Schedule {
 		o.Now = cmp.Or(o.Now, now)
@@ -140,7 +135,7 @@ func (o Options) withDefaults(now time.Time) Options {
 	return o
 }
 
-func (s *session) record(results []compiler.Result) store.Run {
+func (s *session) runOf(results []compiler.Result) store.Run {
 	c, o := s.contract, s.options
 	run := store.Run{
 		ID: o.RunID, Server: s.target.label, AsOf: o.AsOf, Trigger: o.Trigger,

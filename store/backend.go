@@ -55,15 +55,21 @@ func (s spelling) typeName(of columnType) string {
 	return [...]string{textColumn: s.Text, integerColumn: s.Integer, floatColumn: s.Float, booleanColumn: s.Boolean, instantColumn: s.Instant}[of]
 }
 
-// render spells portable SQL, in which {{table "x"}}, {{column "x"}},
-// {{micros "x"}} and {{day "x"}} stand for the spelling's functions, and
-// {{float "x"}} for a cast.
+// render spells portable SQL, which may use the functions below.
 func (s spelling) render(portable string) string {
+	micros := func(timestamp string) string { return fmt.Sprintf(s.Micros, timestamp) }
+	// runTime is the twin of history.PositionOf, for the table with that alias.
+	runTime := func(alias string) string {
+		asOf, startedAt := alias+".as_of", alias+".started_at"
+		return fmt.Sprintf("CASE WHEN %s < %s AND %s > 0 THEN %[1]s ELSE %[2]s END", startedAt, asOf, micros(startedAt))
+	}
 	funcs := template.FuncMap{
-		"table": s.table, "column": s.column,
-		"micros": func(timestamp string) string { return fmt.Sprintf(s.Micros, timestamp) },
-		"day":    func(timestamp string) string { return fmt.Sprintf(s.Day, timestamp) },
-		"float":  func(number string) string { return "CAST(" + number + " AS " + s.Float + ")" },
+		"table": s.table, "column": s.column, "micros": micros, "time": runTime,
+		"newestFirst": func(alias string) string {
+			return fmt.Sprintf("%s DESC, %s.started_at DESC, %[2]s.run_id DESC", runTime(alias), alias)
+		},
+		"day":   func(timestamp string) string { return fmt.Sprintf(s.Day, timestamp) },
+		"float": func(number string) string { return "CAST(" + number + " AS " + s.Float + ")" },
 	}
 	var sql strings.Builder
 	if err := template.Must(template.New("").Funcs(funcs).Parse(portable)).Execute(&sql, nil); err != nil {

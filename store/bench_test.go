@@ -91,8 +91,8 @@ func BenchmarkLargeStore(b *testing.B) {
 	})
 	b.Run("overview", func(b *testing.B) {
 		for b.Loop() {
-			if standings := must(s.Books().Overview(b.Context(), night(*benchNights))); len(standings) != benchContracts {
-				b.Fatalf("got %d contracts", len(standings))
+			if summaries := must(s.Overview(b.Context(), night(*benchNights))); len(summaries) != benchContracts {
+				b.Fatalf("got %d contracts", len(summaries))
 			}
 		}
 	})

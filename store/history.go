@@ -86,22 +86,22 @@ func (f Filter) query() (string, []any) {
 		where("as_of <= ?", f.Until.UTC())
 	}
 	const series = "contract_id, server, check_id, window_length"
-	matching := `{{table "results"}} WHERE ` + strings.Join(conditions, " AND ")
+	matching := `{{table "results"}} AS r WHERE ` + strings.Join(conditions, " AND ")
 	query := "SELECT * FROM " + matching
 	if f.Last > 0 && (f.Check == "" || strings.ContainsAny(f.Check, "*?")) {
 		// Finding where many series' newest points begin spares sorting the text of all the others.
 		query = fmt.Sprintf(`
 			SELECT r.* FROM (%s) AS r JOIN (
-			  SELECT series_id AS id, MIN(as_of) AS since FROM (
-			    SELECT series_id, as_of FROM %s QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id ORDER BY as_of DESC) <= %d
+			  SELECT series_id AS id, MIN(run_time) AS since FROM (
+			    SELECT series_id, {{time "r"}} AS run_time FROM %s QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id ORDER BY {{time "r"}} DESC) <= %d
 			  ) AS newest GROUP BY series_id
-			) AS starts ON starts.id = r.series_id WHERE r.as_of >= starts.since`, query, matching, f.Last)
+			) AS starts ON starts.id = r.series_id WHERE {{time "r"}} >= starts.since`, query, matching, f.Last)
 		args = append(args, args...)
 	}
 	if f.Last > 0 {
-		query += fmt.Sprintf(" QUALIFY ROW_NUMBER() OVER (PARTITION BY %s ORDER BY as_of DESC, started_at DESC, run_id DESC) <= %d", series, f.Last)
+		query += fmt.Sprintf(` QUALIFY ROW_NUMBER() OVER (PARTITION BY %s ORDER BY {{newestFirst "r"}}) <= %d`, series, f.Last)
 	}
-	return query + " ORDER BY " + series + ", as_of, started_at, run_id", args
+	return query + " ORDER BY " + series + `, {{time "r"}}, started_at, run_id`, args
 }
 
 // looseLike gives a LIKE pattern that matches at least what the glob does. The

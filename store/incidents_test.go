@@ -5,19 +5,19 @@ import (
 	"testing"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/history"
 )
 
 func testRetirement(t *testing.T, s *Store) {
-	retired, dev := Run{ID: "end", ContractID: "shop", Server: "prod", AsOf: night(3), Status: rule.Retired}, nightly(1, "a=fail")
+	retired, dev := Run{ID: "end", ContractID: "shop", Server: "prod", AsOf: night(3), Status: history.Retired}, nightly(1, "a=fail")
 	dev.ID, dev.Server = "dev", "dev"
 	save(t, s, nightly(1, "a=fail"), outage(nightly(2, "a=error")), retired, dev)
 	save(t, s, retired)
-	if open, err := s.Books().OpenIncidents(t.Context()); err != nil || len(open) != 1 || open[0].Server != "dev" {
+	if open, err := s.OpenIncidents(t.Context()); err != nil || len(open) != 1 || open[0].Server != "dev" {
 		t.Errorf("open: %+v, %v", open, err)
 	}
-	if standings := must(s.Books().Overview(t.Context(), night(3))); len(standings) != 1 || standings[0].Server != "dev" {
-		t.Errorf("the overview should leave out what is retired: %+v", standings)
+	if summaries := must(s.Overview(t.Context(), night(3))); len(summaries) != 1 || summaries[0].Server != "dev" {
+		t.Errorf("the overview should leave out what is retired: %+v", summaries)
 	}
 	save(t, s, nightly(4, "a=fail"))
 	wantRows(t, s, incidentRows, "a||fail|1|3|172800|removed|1", "(outage)||error|2|3|86400|removed|1", "a||fail|4|<nil>|<nil>|<nil>|1")
@@ -48,7 +48,7 @@ func testRepeatedNotices(t *testing.T, s *Store) {
 	}
 	save(t, s, nightly(9))
 	for _, cutoff := range []int{1, 3, 5} {
-		err := s.Books().Prune(t.Context(), night(cutoff))
+		err := s.Prune(t.Context(), night(cutoff))
 		if open := must(s.Books().OpenNotices(t.Context())); err != nil || len(open) != 1 || open[0].ThreadID != "later" {
 			t.Errorf("pruned to the %dth: %v, %v", cutoff, open, err)
 		}

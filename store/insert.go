@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/history"
 )
 
 // insertRuns stores those of the runs that are new, all or none.
 func insertRuns(ctx context.Context, db session, runs []Run) error {
 	return db.atomically(ctx, func() error {
-		id, retires := func(run Run) string { return run.ID }, func(run Run) bool { return run.Status == rule.Retired }
+		id, retires := func(run Run) string { return run.ID }, func(run Run) bool { return run.Status == history.Retired }
 		retired, err := unstored(ctx, db, slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return !retires(run) }), retiredTable, "run_id", id)
 		if err != nil {
 			return err

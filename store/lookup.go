@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/assay/assay/internal/history"
 )
 
 const (
@@ -15,16 +18,16 @@ const (
 
 var errSilent = fmt.Errorf("it gave no answer within %v", firstAnswer)
 
+func (s *Store) inHurry() *Store { return &Store{s.backend.hurried(), s.outbox, s.warn} }
+
 // lookUp is a read that a run or an alert waits for. It soon gives up on a store
 // that is locked, down or silent, and lets one that answers take its time.
 func (s *Store) lookUp(ctx context.Context, use func(session) error) error {
-	hurried := *s
-	hurried.backend = s.backend.hurried()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(firstAnswer, func() { cancel(errSilent) })
 	defer silence.Stop()
-	err := hurried.read(ctx, func(db session) error {
+	err := s.inHurry().read(ctx, func(db session) error {
 		silence.Stop()
 		return use(db)
 	})
@@ -32,4 +35,75 @@ func (s *Store) lookUp(ctx context.Context, use func(session) error) error {
 		return s.named(context.Cause(ctx))
 	}
 	return err
+}
+
+func (s internalStore) LastSlots(ctx context.Context) (slots []history.LastSlot, err error) {
+	err = s.lookUp(ctx, func(db session) error {
+		slots, err = selectRows[history.LastSlot](ctx, db, `
+			SELECT contract_id, server, MAX(as_of) AS as_of FROM {{table "run_log"}}
+			WHERE {{column "trigger"}} = 'schedule' GROUP BY contract_id, server`)
+		return err
+	})
+	return slots, err
+}
+
+// LastStarts leaves out what a wrong clock has put in the future, which would hide all later runs.
+func (s internalStore) LastStarts(ctx context.Context) (map[history.Contract]time.Time, error) {
+	starts := map[history.Contract]time.Time{}
+	return starts, s.lookUp(ctx, func(db session) error {
+		rows, err := selectRows[runRow](ctx, db, `
+			SELECT contract_id, server, MAX(started_at) AS started_at FROM (
+			  SELECT contract_id, server, started_at FROM {{table "run_log"}} WHERE missed = 0
+			  UNION ALL
+			  SELECT contract_id, server, as_of FROM {{table "retirements"}}
+			) AS records WHERE started_at < ? GROUP BY contract_id, server`, time.Now().UTC().Add(time.Hour))
+		for _, row := range rows {
+			starts[history.Contract{ID: row.ContractID, Server: row.Server}] = row.StartedAt.UTC()
+		}
+		return err
+	})
+}
+
+// mostFiltered is how many contracts a query names. Beyond that it is as quick to read them all.
+const mostFiltered = 100
+
+func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (map[history.Contract]*history.AlertState, error) {
+	if err := s.inHurry().Deliver(ctx); err != nil {
+		return nil, err
+	}
+	where, args := "TRUE", []any(nil)
+	if len(contractIDs) <= mostFiltered {
+		where = "contract_id IN (" + placeholders(len(contractIDs)) + ")"
+		for _, id := range contractIDs {
+			args = append(args, id)
+		}
+	}
+	states := map[history.Contract]*history.AlertState{}
+	stateOf := func(id, server string) *history.AlertState {
+		key := history.Contract{ID: id, Server: server}
+		states[key] = cmp.Or(states[key], &history.AlertState{})
+		return states[key]
+	}
+	return states, s.lookUp(ctx, func(db session) error {
+		const series = "contract_id, server, check_id, window_length"
+		incidents, err := selectRows[history.StoredIncident](ctx, db, `
+			SELECT `+series+`, status, severity, message, opened_at, closed_at, closed_by FROM {{table "incidents"}} WHERE `+where+`
+			QUALIFY ROW_NUMBER() OVER (PARTITION BY `+series+` ORDER BY opened_at DESC, closed_at DESC NULLS FIRST) <= 2
+			ORDER BY opened_at, closed_at NULLS LAST`, args...)
+		if err != nil {
+			return err
+		}
+		for _, incident := range incidents {
+			state := stateOf(incident.ContractID, incident.Server)
+			state.Incidents = append(state.Incidents, incident)
+		}
+		notices, err := selectRows[history.Notice](ctx, db, `
+			SELECT * FROM {{table "alerts"}} WHERE `+where+`
+			QUALIFY ROW_NUMBER() OVER (PARTITION BY route, `+series+` ORDER BY sent_at DESC, opened_at DESC) = 1 ORDER BY check_id`, args...)
+		for _, notice := range notices {
+			state := stateOf(notice.ContractID, notice.Server)
+			state.Notices = append(state.Notices, notice)
+		}
+		return err
+	})
 }

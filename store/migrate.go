@@ -14,7 +14,7 @@ const (
 	// formatVersion goes up when a table changes. Earlier releases then refuse the store.
 	formatVersion = 1
 	// viewsRevision goes up when a view changes, which locks no release out.
-	viewsRevision = 2
+	viewsRevision = 3
 )
 
 // views names the files in views/, each after those that it reads.
@@ -37,7 +37,7 @@ func storedFormat(ctx context.Context, db session) (formatRow, error) {
 	rows, err := selectRows[formatRow](ctx, db, `
 		SELECT version, views_revision FROM {{table "assay_format"}} ORDER BY version DESC, views_revision DESC LIMIT 1`)
 	if err != nil {
-		return formatRow{}, requireVacant(ctx, db, err)
+		return formatRow{}, requireUnused(ctx, db, err)
 	}
 	if len(rows) == 0 {
 		return formatRow{}, nil
@@ -48,9 +48,9 @@ func storedFormat(ctx context.Context, db session) (formatRow, error) {
 	return rows[0], nil
 }
 
-// requireVacant explains why the format could not be read. It returns nil only
+// requireUnused explains why the format could not be read. It returns nil only
 // if there is no store, and nothing of someone else's under one of our names.
-func requireVacant(ctx context.Context, db session, cause error) error {
+func requireUnused(ctx context.Context, db session, cause error) error {
 	existing, err := db.catalog(ctx)
 	if err != nil || existing[formatTable.name] != nil {
 		return cause

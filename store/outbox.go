@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/durable"
+	"github.com/assay/assay/internal/history"
 )
 
 // outbox is a folder of runs on their way to one store, a file for each save.
@@ -33,27 +33,27 @@ func newOutbox(stateDir, key string) outbox {
 const entryName = "%d-%d-%s"
 
 type outboxEntry struct {
-	Format  int64          `json:"format"`
-	Runs    []outboxRun    `json:"runs"`
-	Notices []books.Notice `json:"notices,omitempty"`
+	Format  int64            `json:"format"`
+	Runs    []outboxRun      `json:"runs"`
+	Notices []history.Notice `json:"notices,omitempty"`
 }
 
 // outboxRun adds what a run leaves out of its JSON.
 type outboxRun struct {
 	Run
-	Path   string           `json:"contract_path,omitempty"`
-	Text   string           `json:"contract_text,omitempty"`
-	Terms  string           `json:"terms_hash,omitempty"`
-	Checks []books.Declared `json:"declared,omitempty"`
+	Path   string             `json:"contract_path,omitempty"`
+	Text   string             `json:"contract_text,omitempty"`
+	Terms  string             `json:"terms_hash,omitempty"`
+	Checks []history.Declared `json:"declared,omitempty"`
 }
 
-// parcel is what one or more entries hold.
-type parcel struct {
+// outboxBatch is what one or more entries hold.
+type outboxBatch struct {
 	runs    []Run
-	notices []books.Notice
+	notices []history.Notice
 }
 
-func encodeEntry(runs []Run, notices ...books.Notice) ([]byte, error) {
+func encodeEntry(runs []Run, notices ...history.Notice) ([]byte, error) {
 	entry := outboxEntry{Format: formatVersion, Notices: notices}
 	for _, run := range runs {
 		run.Results = slices.Clone(run.Results)
@@ -66,26 +66,26 @@ func encodeEntry(runs []Run, notices ...books.Notice) ([]byte, error) {
 	return json.Marshal(entry)
 }
 
-func decodeEntry(content []byte) (parcel, error) {
+func decodeEntry(content []byte) (outboxBatch, error) {
 	var entry outboxEntry
 	err := json.Unmarshal(content, &entry)
 	switch {
 	case entry.Format > formatVersion:
-		return parcel{}, newerError{entry.Format}
+		return outboxBatch{}, newerError{entry.Format}
 	case err != nil:
-		return parcel{}, err
+		return outboxBatch{}, err
 	case entry.Format < 1:
-		return parcel{}, errors.New("it names no format")
+		return outboxBatch{}, errors.New("it names no format")
 	}
 	runs := make([]Run, len(entry.Runs))
 	for i, run := range entry.Runs {
 		runs[i] = run.Run
 		runs[i].ContractPath, runs[i].ContractText, runs[i].TermsHash, runs[i].Declared = run.Path, run.Text, run.Terms, run.Checks
 	}
-	return parcel{runs, entry.Notices}, validate(runs)
+	return outboxBatch{runs, entry.Notices}, validate(runs)
 }
 
-func (o outbox) put(runs []Run, notices ...books.Notice) (path string, err error) {
+func (o outbox) put(runs []Run, notices ...history.Notice) (path string, err error) {
 	content, err := encodeEntry(runs, notices...)
 	if err != nil {
 		return "", err
@@ -130,11 +130,11 @@ func (o outbox) depth() int {
 const resultsPerDelivery = 100_000
 
 // drain hands the entries' content to deliver, and removes those that it took.
-func (o outbox) drain(warn func(error), deliver func(parcel) error) error {
+func (o outbox) drain(warn func(error), deliver func(outboxBatch) error) error {
 	durable.Sweep(o.dir)
 	paths, err := o.entries()
 	for err == nil && len(paths) > 0 {
-		var all parcel
+		var all outboxBatch
 		var taken []string
 		for results := 0; len(paths) > 0 && results < resultsPerDelivery; paths = paths[1:] {
 			entry, err := readEntry(paths[0])
@@ -158,21 +158,21 @@ func (o outbox) drain(warn func(error), deliver func(parcel) error) error {
 }
 
 // readEntry sets a damaged entry aside, so that it is reported once and kept.
-func readEntry(path string) (parcel, error) {
+func readEntry(path string) (outboxBatch, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return parcel{}, nil // Another process has delivered it.
+		return outboxBatch{}, nil // Another process has delivered it.
 	}
 	if err != nil {
-		return parcel{}, err
+		return outboxBatch{}, err
 	}
 	entry, err := decodeEntry(content)
 	if _, newer := errors.AsType[newerError](err); newer {
-		return parcel{}, fmt.Errorf("%s: %w", path, err)
+		return outboxBatch{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if err != nil {
 		aside := path + ".damaged"
-		return parcel{}, errors.Join(fmt.Errorf("an outbox entry is damaged (%w); it is kept as %s", err, aside), os.Rename(path, aside))
+		return outboxBatch{}, errors.Join(fmt.Errorf("an outbox entry is damaged (%w); it is kept as %s", err, aside), os.Rename(path, aside))
 	}
 	return entry, nil
 }

@@ -3,13 +3,18 @@ package store
 import (
 	"context"
 	"time"
-
-	"github.com/assay/assay/internal/books"
 )
 
-func (s storeBooks) Before(ctx context.Context, cutoff time.Time) (amount books.Amount, err error) {
+// Amount is a quantity of history.
+type Amount struct {
+	Runs    int64 `db:"runs"`
+	Results int64 `db:"results"`
+}
+
+// CountBefore measures the history whose as_of is earlier than cutoff.
+func (s *Store) CountBefore(ctx context.Context, cutoff time.Time) (amount Amount, err error) {
 	err = s.read(ctx, func(db session) error {
-		amounts, err := selectRows[books.Amount](ctx, db, `
+		amounts, err := selectRows[Amount](ctx, db, `
 			SELECT COUNT(DISTINCT l.run_id) AS runs, COUNT(r.run_id) AS results
 			FROM {{table "run_log"}} AS l LEFT JOIN {{table "results"}} AS r ON r.run_id = l.run_id
 			WHERE l.as_of < ?`, cutoff.UTC())
@@ -21,7 +26,9 @@ func (s storeBooks) Before(ctx context.Context, cutoff time.Time) (amount books.
 	return amount, err
 }
 
-func (s storeBooks) Prune(ctx context.Context, cutoff time.Time) error {
+// Prune deletes the runs whose as_of is earlier than cutoff, the alerts sent
+// by then of incidents that have closed, and contract texts that no run is left of.
+func (s *Store) Prune(ctx context.Context, cutoff time.Time) error {
 	const unused = `contract_hash NOT IN (SELECT contract_hash FROM {{table "run_log"}})`
 	before := []any{cutoff.UTC()}
 	// In this order, a prune that a warehouse cuts short is finished by the next.
@@ -32,7 +39,7 @@ func (s storeBooks) Prune(ctx context.Context, cutoff time.Time) error {
 		{"queries", `run_id IN (SELECT run_id FROM {{table "run_log"}} WHERE as_of < ?)`, before},
 		{"results", "as_of < ?", before},
 		{"run_log", "as_of < ?", before},
-		{"alerts", "sent_at < ? AND thread_id NOT IN (SELECT thread_id FROM (" + stillTold + ") AS told)", before},
+		{"alerts", "sent_at < ? AND thread_id NOT IN (SELECT thread_id FROM (" + openNoticesSQL + ") AS still_open)", before},
 		{"retirements", "as_of < ?", before},
 		{"contract_checks", unused, nil},
 		{"contract_texts", unused, nil},

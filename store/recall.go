@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/history"
 )
 
@@ -15,7 +14,7 @@ import (
 // the two weeks that it needs, even at a run a minute.
 const recalledValues = 25_000
 
-func (s storeBooks) Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
+func (s internalStore) Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
 	h := &history.History{Values: map[history.Series][]history.Point{}}
 	if !history.NeedsOf(contract).Any() {
 		return h
@@ -58,7 +57,7 @@ func (r recall) runs(ctx context.Context, db session) error {
 
 func (r recall) incidents(ctx context.Context, db session) error {
 	incidents, err := incidentsOf(ctx, db, r.contractID, r.server)
-	incidents = slices.DeleteFunc(incidents, func(i books.Incident) bool {
+	incidents = slices.DeleteFunc(incidents, func(i Incident) bool {
 		return i.Backfilled || i.OpenedAt.After(r.asOf) || i.ClosedAt != nil && !i.ClosedAt.After(r.asOf)
 	})
 	if err != nil || len(incidents) == 0 {
@@ -67,7 +66,7 @@ func (r recall) incidents(ctx context.Context, db session) error {
 	notices, err := openNotices(ctx, db)
 	for _, i := range incidents {
 		open := history.Incident{Series: history.Series{CheckID: i.CheckID, Window: i.Window}, OpenedAt: i.OpenedAt}
-		if first := slices.IndexFunc(notices, func(n books.Notice) bool {
+		if first := slices.IndexFunc(notices, func(n history.Notice) bool {
 			return n.ContractID == i.ContractID && n.Server == i.Server && n.CheckID == i.CheckID && n.Window == i.Window
 		}); first >= 0 {
 			open.ToldAt = notices[first].SentAt

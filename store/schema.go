@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/internal/history"
 )
 
 // Each table is described once, by the struct of its row. A pointer may be
@@ -18,7 +18,7 @@ var (
 	queriesTable   = tableOf[queryRow]("queries")
 	contractsTable = tableOf[contractRow]("contract_texts")
 	checksTable    = tableOf[checkRow]("contract_checks")
-	alertsTable    = tableOf[books.Notice]("alerts")
+	alertsTable    = tableOf[history.Notice]("alerts")
 	retiredTable   = tableOf[retiredRow]("retirements")
 	formatTable    = tableOf[formatRow]("assay_format")
 

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/config"
 )
 
@@ -34,7 +33,7 @@ type Options struct {
 	// Warehouse, if set, is the connection that holds the store in place of a file.
 	// A program names one through runner.PipelineOptions.
 	Warehouse *config.Connection
-	// Warn is told of trouble that stops nothing, such as a damaged outbox entry,
+	// Warn receives problems that stop nothing, such as a damaged outbox entry,
 	// or changed terms under an unchanged version number.
 	Warn func(error)
 }
@@ -61,11 +60,6 @@ func New(options Options) *Store {
 	return &Store{file, newOutbox(stateDir, file.key(stateDir)), options.Warn}
 }
 
-// Books serves Assay's own commands.
-func (s *Store) Books() books.Books { return storeBooks{s} }
-
-type storeBooks struct{ *Store }
-
 // String names the store for a person.
 func (s *Store) String() string { return s.backend.String() }
 
@@ -78,7 +72,7 @@ func (s *Store) Save(ctx context.Context, runs ...Run) error {
 	}
 	entry, outboxErr := s.outbox.put(runs)
 	if outboxErr != nil {
-		if err := s.write(ctx, func(db session) error { return s.keep(ctx, db, parcel{runs: runs}) }); err != nil {
+		if err := s.write(ctx, func(db session) error { return s.insertBatch(ctx, db, outboxBatch{runs: runs}) }); err != nil {
 			return fmt.Errorf("the results reached neither the store (%w) nor the outbox (%w)", err, outboxErr)
 		}
 		return nil
@@ -107,22 +101,22 @@ func (s *Store) Deliver(ctx context.Context) error {
 		return err
 	}
 	return s.write(ctx, func(db session) error {
-		return s.outbox.drain(s.warn, func(p parcel) error { return s.keep(ctx, db, p) })
+		return s.outbox.drain(s.warn, func(b outboxBatch) error { return s.insertBatch(ctx, db, b) })
 	})
 }
 
-func (s *Store) keep(ctx context.Context, db session, p parcel) error {
-	edits, err := silentEdits(ctx, db, p.runs)
+func (s *Store) insertBatch(ctx context.Context, db session, b outboxBatch) error {
+	edits, err := silentEdits(ctx, db, b.runs)
 	if err != nil {
 		return err
 	}
-	if err := insertRuns(ctx, db, p.runs); err != nil {
+	if err := insertRuns(ctx, db, b.runs); err != nil {
 		return err
 	}
 	for _, edit := range edits {
 		s.warn(edit)
 	}
-	return insertNotices(ctx, db, p.notices)
+	return insertNotices(ctx, db, b.notices)
 }
 
 func validate(runs []Run) error {

@@ -41,7 +41,7 @@ var backendSuite = map[string]func(*testing.T, *Store){
 	"backfill ends no outage":              testBackfillAndIncidents,
 	"one closing answers every alert":      testRepeatedNotices,
 	"the overview is worst first":          testOverview,
-	"a dossier has what a page shows":      testDossiers,
+	"details hold what a page shows":       testContractDetails,
 	"pruning keeps what is in use":         testPrune,
 	"a run recalls its own series":         testRecall,
 	"the later of two runs counts":         testRunsWithOneAsOf,

@@ -10,7 +10,6 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
@@ -25,7 +24,7 @@ func edition(run Run, hash string, checks ...string) Run {
 	run.ContractHash, run.ContractText = hash, "text "+hash
 	for _, check := range checks {
 		id, window, _ := strings.Cut(check, "=")
-		run.Declared = append(run.Declared, books.Declared{CheckID: id, Window: window})
+		run.Declared = append(run.Declared, history.Declared{CheckID: id, Window: window})
 	}
 	return run
 }
@@ -64,10 +63,10 @@ func testIncidentsView(t *testing.T, s *Store) {
 	wantRows(t, s, incidentRows,
 		"a||fail|2|8|518400|pass|2", "(outage)||error|5|8|259200|pass|2", "a||error|9|<nil>|<nil>|<nil>|1")
 	all, err := s.Books().Incidents(t.Context(), "shop", "prod")
-	if err != nil || len(all) != 3 || all[1].CheckID != books.OutageCheck || all[1].Message != "connection refused" || all[1].Owner != "sales" {
+	if err != nil || len(all) != 3 || all[1].CheckID != history.OutageCheck || all[1].Message != "connection refused" || all[1].Owner != "sales" {
 		t.Fatalf("got %+v, %v", all, err)
 	}
-	if open, err := s.Books().OpenIncidents(t.Context()); err != nil || !cmp.Equal(open, all[2:]) {
+	if open, err := s.OpenIncidents(t.Context()); err != nil || !cmp.Equal(open, all[2:]) {
 		t.Errorf("open: %+v, %v", open, err)
 	}
 }
@@ -77,7 +76,7 @@ func testRunsWithOneAsOf(t *testing.T, s *Store) {
 	again.ID, again.StartedAt = "again", night(3)
 	save(t, s, nightly(1, "a=fail", "b=fail"), nightly(2, "a=fail", "b=pass"), again)
 	wantRows(t, s, incidentRows, "a||fail|1|2|86400|pass|2", "b||fail|1|2|86400|pass|1", "b||fail|2|<nil>|<nil>|<nil>|1")
-	if open, err := s.Books().OpenIncidents(t.Context()); err != nil || len(open) != 1 || open[0].CheckID != "b" || !open[0].OpenedAt.Equal(night(2)) {
+	if open, err := s.OpenIncidents(t.Context()); err != nil || len(open) != 1 || open[0].CheckID != "b" || !open[0].OpenedAt.Equal(night(2)) {
 		t.Errorf("open: %+v, %v", open, err)
 	}
 }
@@ -97,10 +96,10 @@ func testOverview(t *testing.T, s *Store) {
 	}
 	backfill.Trigger, missed.Missed, missed.Status = Backfill, 1, Missed
 	save(t, s, other, backfill, missed, nightly(1, "a=fail", "b=fail"), nightly(2, "b=pass"), nightly(30, "c=pass"))
-	standings, err := s.Books().Overview(t.Context(), night(30))
+	summaries, err := s.Overview(t.Context(), night(30))
 	var got []string
-	for _, standing := range standings {
-		got = append(got, fmt.Sprintln(standing.ContractID, standing.Status, standing.LastRun.Day(), len(standing.Open), standing.Days[0], standing.Days[27:]))
+	for _, summary := range summaries {
+		got = append(got, fmt.Sprintln(summary.ContractID, summary.Status, summary.LastRun.Day(), len(summary.Open), summary.Days[0], summary.Days[27:]))
 	}
 	if want := []string{"shop fail 30 1 fail [  pass]\n", "other pass 29 0  [fail pass missed]\n"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
@@ -111,8 +110,8 @@ func testOverview(t *testing.T, s *Store) {
 	}
 }
 
-func notice(check string, sent int, closing bool) []books.Notice {
-	return []books.Notice{{
+func notice(check string, sent int, closing bool) []history.Notice {
+	return []history.Notice{{
 		AlertID: fmt.Sprint(check, sent), ThreadID: check, Route: "team", ContractID: "shop", Server: "prod", CheckID: check,
 		Status: "fail", Closing: closing, OpenedAt: night(1), SentAt: night(sent),
 	}}
@@ -123,7 +122,7 @@ func testPrune(t *testing.T, s *Store) {
 	for i := range runs {
 		runs[i].Queries = []Query{{SQL: "SELECT 1"}}
 	}
-	for _, alert := range [][]books.Notice{notice("a", 1, false), notice("a", 2, true), notice("b", 1, false), notice("b", 1, false)} {
+	for _, alert := range [][]history.Notice{notice("a", 1, false), notice("a", 2, true), notice("b", 1, false), notice("b", 1, false)} {
 		if err := s.Books().EnqueueNotices(alert); err != nil {
 			t.Fatal(err)
 		}
@@ -132,10 +131,10 @@ func testPrune(t *testing.T, s *Store) {
 	if open, err := s.Books().OpenNotices(t.Context()); err != nil || !cmp.Equal(open, notice("b", 1, false)) {
 		t.Errorf("open notices: %v, %v", open, err)
 	}
-	if amount, err := s.Books().Before(t.Context(), night(3)); err != nil || amount != (books.Amount{Runs: 2, Results: 2}) {
+	if amount, err := s.CountBefore(t.Context(), night(3)); err != nil || amount != (Amount{Runs: 2, Results: 2}) {
 		t.Errorf("got %v, %v", amount, err)
 	}
-	if err := s.Books().Prune(t.Context(), night(3)); err != nil {
+	if err := s.Prune(t.Context(), night(3)); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"results", "runs", "queries"} {

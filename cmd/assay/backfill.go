@@ -79,21 +79,20 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 	if err := sparesContracts(f.output, loaded); err != nil {
 		return err
 	}
-	r := runner.New(a.config)
-	defer func() { _ = r.Close() }()
+	options.Trigger = store.Backfill
+	return a.runPipeline(ctx, f.runFlags, loaded, runner.Request{Options: options, FirstDay: first, LastDay: last}, func(outcomes []runner.Outcome) error {
+		return a.showBackfill(outcomes, complete, f.runFlags)
+	})
+}
+
+func (a *app) showBackfill(outcomes []runner.Outcome, complete bool, f runFlags) error {
 	var all []store.Run
 	var summaries []func(palette) string
-	for _, contract := range loaded {
-		progress := a.startProgress(1)
-		options.Select, options.Progress = f.selection(contract), progress.of(contract.ID)
-		runs, leftOut, err := r.Commands().Backfill(ctx, contract, first, last, options)
-		progress.stop()
-		if errors.Is(err, plan.ErrNoDailyTerm) && len(loaded) > 1 {
+	for _, outcome := range outcomes {
+		runs, leftOut, err := outcome.Runs, outcome.LeftOut, outcome.Err
+		if errors.Is(err, plan.ErrNoDailyTerm) && len(outcomes) > 1 {
 			a.warnf("%v", err)
 			continue
-		}
-		if err == nil {
-			err = a.keepDays(ctx, runs, f.runFlags)
 		}
 		if err != nil {
 			a.complain(err)
@@ -113,7 +112,7 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 	}
 	err := a.emit(f.output, func(colors palette) []byte {
 		if f.format == "json" {
-			return renderRuns(all, nil, f.runFlags, colors)
+			return renderRuns(all, nil, f, colors)
 		}
 		texts := make([]string, len(summaries))
 		for i, summary := range summaries {
@@ -123,25 +122,6 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 	})
 	if err == nil && !complete {
 		return exitUnchecked
-	}
-	return err
-}
-
-// keepDays stores a backfill without its errors, which say nothing about those days.
-func (a *app) keepDays(ctx context.Context, runs []store.Run, f runFlags) error {
-	var measured []store.Run
-	for _, run := range runs {
-		run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool { return r.Status == compiler.Error })
-		if run.Status = compiler.Worst(run.Results); len(run.Results) > 0 {
-			measured = append(measured, run)
-		}
-	}
-	if f.noStore || len(measured) == 0 {
-		return nil
-	}
-	stored, err := a.save(ctx, f.store, measured)
-	if err == nil && f.requireStore && !stored {
-		return errors.New("the results did not reach the store, and --require-store was given")
 	}
 	return err
 }

@@ -59,11 +59,7 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	// The demo must not reach a real deployment's store or alert routes.
 	a.config = &config.Config{}
 	flags := runFlags{format: "table", failOn: "fail", samples: 2, store: storeFlags{stateDir: filepath.Join(dir, store.DefaultStateDir)}}
-	history, err := a.demoHistory(ctx, dir, time.Now())
-	if err != nil {
-		return err
-	}
-	if _, err := a.save(ctx, flags.store, history); err != nil {
+	if err := a.demoHistory(ctx, dir, flags.store, time.Now()); err != nil {
 		return err
 	}
 	if err := a.run(ctx, []string{filepath.Join(dir, demoShop)}, flags); err != nil && !errors.Is(err, exitBroken) {

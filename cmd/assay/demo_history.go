@@ -1,16 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -27,68 +24,48 @@ var demoEarlierVersion = strings.NewReplacer("version: 1.1.0", "version: 1.0.0",
 
 // demoHistory really checks each past night's data, and tonight's for all but the shop.
 // The runs' ids follow from their days, so that a second demo doubles nothing.
-func (a *app) demoHistory(ctx context.Context, dir string, now time.Time) ([]store.Run, error) {
-	r := runner.New(a.config)
-	defer func() { _ = r.Close() }()
+func (a *app) demoHistory(ctx context.Context, dir string, where storeFlags, now time.Time) error {
+	pipeline, err := a.openPipeline(where, runner.PipelineOptions{})
+	if err != nil {
+		return err
+	}
 	today := now.UTC().Truncate(24 * time.Hour)
-	runs := make([][]store.Run, len(demoContracts))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, name := range demoContracts {
-		group.Go(func() error {
-			contract, err := contracts.Load(filepath.Join(dir, name))
-			switch {
-			case err != nil:
-			case name == demoShop:
-				runs[i], err = demoShopHistory(ctx, r, contract, today)
-			default:
-				runs[i], err = demoPlainHistory(ctx, r, contract, today)
-			}
-			return err
-		})
-	}
-	err := group.Wait()
-	return slices.Concat(runs...), err
-}
-
-// demoBackfill checks the nights from demoNights ago up to some nights ago. Each covers the day before it.
-func demoBackfill(ctx context.Context, r *runner.Runner, contract *contracts.Contract, today time.Time, lastNight int) ([]store.Run, error) {
-	runs, _, err := r.Commands().Backfill(ctx, contract, today.AddDate(0, 0, -demoNights-1), today.AddDate(0, 0, -lastNight-1), runner.Options{})
-	return runs, err
-}
-
-func demoPlainHistory(ctx context.Context, r *runner.Runner, contract *contracts.Contract, today time.Time) ([]store.Run, error) {
-	runs, err := demoBackfill(ctx, r, contract, today, 1)
-	if err != nil {
-		return nil, err
-	}
-	tonight, err := r.Run(ctx, contract, runner.Options{})
-	return append(runs, tonight), err
-}
-
-func demoShopHistory(ctx context.Context, r *runner.Runner, contract *contracts.Contract, today time.Time) ([]store.Run, error) {
-	earlier, err := contracts.Parse(contract.Path, []byte(demoEarlierVersion.Replace(contract.Text)))
-	if err != nil {
-		return nil, err
-	}
-	runs, err := demoBackfill(ctx, r, earlier, today, demoRunNights+1)
-	for night := demoRunNights; night > 0 && err == nil; night-- {
-		asOf := today.AddDate(0, 0, -night).Add(2 * time.Hour)
-		var run store.Run
-		run, err = r.Run(ctx, contract, runner.Options{RunID: "demo-" + asOf.Format(time.DateOnly), AsOf: asOf, History: historyOf(runs)})
-		runs = append(runs, run)
-	}
-	return runs, err
-}
-
-// historyOf is what the store would recall of these runs, without opening it for each night.
-func historyOf(runs []store.Run) *history.History {
-	recalled := &history.History{Values: map[history.Series][]history.Point{}}
-	for _, run := range runs {
-		for _, r := range run.Results {
-			if series := (history.Series{CheckID: r.CheckID, Window: r.Window}); r.Value != nil {
-				recalled.Values[series] = append(recalled.Values[series], history.Point{AsOf: run.AsOf, Value: *r.Value})
-			}
+	// backfill checks the nights from demoNights ago up to some nights ago. Each covers the day before it.
+	backfill := func(contract *contracts.Contract, lastNight int) runner.Request {
+		return runner.Request{
+			Contract: contract, Options: runner.Options{Trigger: store.Backfill},
+			FirstDay: today.AddDate(0, 0, -demoNights-1), LastDay: today.AddDate(0, 0, -lastNight-1),
 		}
 	}
-	return recalled
+	// Each of the shop's nights is judged by those before it, so it is a batch of its own.
+	batches := make([][]runner.Request, 1)
+	for _, name := range demoContracts {
+		contract, err := contracts.Load(filepath.Join(dir, name))
+		if err != nil {
+			return err
+		}
+		if name != demoShop {
+			batches[0] = append(batches[0], backfill(contract, 1), runner.Request{Contract: contract})
+			continue
+		}
+		earlier, err := contracts.Parse(contract.Path, []byte(demoEarlierVersion.Replace(contract.Text)))
+		if err != nil {
+			return err
+		}
+		batches[0] = append(batches[0], backfill(earlier, demoRunNights+1))
+		for night := demoRunNights; night > 0; night-- {
+			asOf := today.AddDate(0, 0, -night).Add(2 * time.Hour)
+			batches = append(batches, []runner.Request{{Contract: contract, Options: runner.Options{RunID: "demo-" + asOf.Format(time.DateOnly), AsOf: asOf}}})
+		}
+	}
+	for _, batch := range batches {
+		outcomes, err := pipeline.Run(ctx, batch...)
+		for _, outcome := range outcomes {
+			err = cmp.Or(outcome.Err, err)
+		}
+		if err = a.tolerateOutbox(err, false); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -37,13 +37,13 @@ Nothing else ever deletes history.`,
 			if err != nil {
 				return err
 			}
-			amount, err := results.Books().Before(cmd.Context(), cutoff)
+			amount, err := results.CountBefore(cmd.Context(), cutoff)
 			if err != nil {
 				return withFirstStep(err)
 			}
 			verb := "Would delete"
 			if !dryRun {
-				if verb, err = "Deleted", results.Books().Prune(cmd.Context(), cutoff); err != nil {
+				if verb, err = "Deleted", results.Prune(cmd.Context(), cutoff); err != nil {
 					return err
 				}
 			}

@@ -78,7 +78,14 @@ func TestReleasedConfigKeys(t *testing.T) {
 		}
 	}
 	walk("", reflect.TypeFor[config.Config]())
-	keepsReleased(t, "config.txt", offered, nil)
+	// A channel's key is no field of a route.
+	keepsReleased(t, "config.txt", offered, func(line string) bool {
+		key, isRouteKey := strings.CutPrefix(strings.Fields(line)[0], "notify.")
+		path := filepath.Join(t.TempDir(), config.FileName)
+		_ = os.WriteFile(path, []byte("notify: [{"+key+": x}]"), 0o600)
+		_, err := config.Load(path)
+		return isRouteKey && err == nil
+	})
 }
 
 const releasedContract = `

@@ -11,10 +11,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
-func renderRuns(runs []store.Run, sampled *samples, f runFlags, colors palette) []byte {
+func renderRuns(runs []store.Run, sampled samples, f runFlags, colors palette) []byte {
 	switch f.format {
 	case "json":
 		return indentedJSON(struct {
@@ -40,9 +41,6 @@ func indentedJSON[T any](value T) []byte {
 	return out.Bytes()
 }
 
-// worstFirst is the order in which results are listed.
-var worstFirst = []compiler.Status{compiler.Fail, compiler.Error, compiler.Warn, compiler.Skipped, compiler.Pass}
-
 func countStatuses(results []compiler.Result) map[compiler.Status]int {
 	counts := map[compiler.Status]int{}
 	for i := range results {
@@ -53,11 +51,13 @@ func countStatuses(results []compiler.Result) map[compiler.Status]int {
 
 // tally is such as "2 failed, 40 passed".
 func tally(counts map[compiler.Status]int, colors palette) string {
-	words := []string{"failed", "could not be checked", "warned", "skipped", "passed"}
+	words := map[compiler.Status]string{
+		compiler.Fail: "failed", compiler.Error: "could not be checked", compiler.Warn: "warned", compiler.Skipped: "skipped", compiler.Pass: "passed",
+	}
 	var parts []string
-	for i, status := range worstFirst {
+	for _, status := range history.WorstFirst[compiler.Status]() {
 		if n := counts[status]; n > 0 {
-			parts = append(parts, colors.status(status, humanize.Comma(int64(n))+" "+words[i]))
+			parts = append(parts, colors.status(status, humanize.Comma(int64(n))+" "+words[status]))
 		}
 	}
 	if len(parts) == 0 {
@@ -70,7 +70,7 @@ func tally(counts map[compiler.Status]int, colors palette) string {
 // one reason form one group, so that an outage is said once.
 func listed(results []compiler.Result, withPasses bool) [][]compiler.Result {
 	var groups [][]compiler.Result
-	for _, status := range worstFirst {
+	for _, status := range history.WorstFirst[compiler.Status]() {
 		byReason := map[string]int{}
 		for _, r := range results {
 			if r.Status != status || status == compiler.Pass && !withPasses {

@@ -48,7 +48,7 @@ type junitOutcome struct {
 }
 
 // renderJUnit reports as failures exactly the results that make the exit code 1.
-func renderJUnit(runs []store.Run, sampled *samples, failOn string) []byte {
+func renderJUnit(runs []store.Run, sampled samples, failOn string) []byte {
 	all := junitSuites{Name: "assay"}
 	for _, run := range runs {
 		suite := junitSuite{

@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/store"
 )
 
-func renderMarkdown(runs []store.Run, sampled *samples, all bool) []byte {
+func renderMarkdown(runs []store.Run, sampled samples, all bool) []byte {
 	var out bytes.Buffer
 	for _, run := range runs {
 		fmt.Fprintf(&out, "## %s\n\n%s\n\n", markdownText(runTitle(run)), tally(countStatuses(run.Results), false))

@@ -17,7 +17,7 @@ var statusLabels = map[compiler.Status]string{
 	compiler.Fail: "FAIL", compiler.Error: "ERROR", compiler.Warn: "WARN", compiler.Skipped: "SKIP", compiler.Pass: "PASS",
 }
 
-func renderTable(runs []store.Run, sampled *samples, all bool, colors palette) []byte {
+func renderTable(runs []store.Run, sampled samples, all bool, colors palette) []byte {
 	var out bytes.Buffer
 	var every []compiler.Result
 	for i, run := range runs {

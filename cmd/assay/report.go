@@ -75,7 +75,7 @@ func (a *app) serve(ctx context.Context, where storeFlags, address string) error
 	}
 	listener, err := listenOn(address)
 	if err != nil {
-		return fmt.Errorf("--listen: %w", err)
+		return err
 	}
 	server := &http.Server{Handler: dashboard.Handler(results), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	if listener.Addr().(*net.TCPAddr).IP.IsLoopback() {

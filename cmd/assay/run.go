@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -76,78 +72,40 @@ func (a *app) run(ctx context.Context, args []string, f runFlags) error {
 	if f.dryRun {
 		return a.compile(ctx, args, compileFlags{checkFlags: f.checkFlags, output: f.output, json: f.format == "json"})
 	}
-	alerts, err := a.newAlerter(f)
-	if err != nil {
-		return err
-	}
-	keeper, err := a.newKeeper(f)
-	if err != nil {
-		return err
-	}
 	loaded, complete := a.loadContracts(args, f.checkFlags)
 	if err := sparesContracts(f.output, loaded); err != nil {
 		return err
 	}
-	alerts.prepare(ctx)
-
-	var sampled samples
-	runs, allRan := a.runAll(ctx, loaded, f, options, func(run store.Run, rows []badrows.Table) {
-		keeper.keep(run)
-		sampled.add(run, rows, a.warnf)
+	return a.runPipeline(ctx, f, loaded, runner.Request{Options: options, Samples: f.samples}, func(outcomes []runner.Outcome) error {
+		runs, sampled := a.collect(ctx, outcomes)
+		if err := a.emit(f.output, func(colors palette) []byte { return renderRuns(runs, sampled, f, colors) }); err != nil {
+			return err
+		}
+		if !complete || len(runs) < len(loaded) {
+			return exitUnchecked
+		}
+		return a.verdictOf(runs, f.failOn)
 	})
-	alerts.start(ctx, loaded, runs)
-	printErr := a.emit(f.output, func(colors palette) []byte { return renderRuns(runs, &sampled, f, colors) })
-	stored, storeErr := keeper.finish(ctx)
-	alerts.finish(ctx, stored)
-	if err := errors.Join(printErr, storeErr); err != nil {
-		return err
-	}
-	if f.requireStore && !stored {
-		return errors.New("the results did not reach the store, and --require-store was given")
-	}
-	if !complete || !allRan {
-		return exitUnchecked
-	}
-	return a.verdictOf(runs, f.failOn)
 }
 
-// contractsAtOnce shortens the wait on a warehouse without crowding it.
-const contractsAtOnce = 4
-
-// runAll gives the runs in the contracts' order, and hands each to finished as soon as it ends.
-func (a *app) runAll(ctx context.Context, loaded []*contracts.Contract, f runFlags, options runner.Options, finished func(store.Run, []badrows.Table)) (runs []store.Run, allRan bool) {
-	r := runner.New(a.config)
-	defer func() { _ = r.Close() }()
-	past, progress := a.newRecaller(f), a.startProgress(len(loaded))
-	runs, failures := make([]store.Run, len(loaded)), make([]error, len(loaded))
-	var group errgroup.Group
-	group.SetLimit(contractsAtOnce)
-	for i, contract := range loaded {
-		options := options
-		options.Select, options.Progress = f.selection(contract), progress.of(contract.ID)
-		group.Go(func() error {
-			defer progress.contractDone()
-			if failures[i] = context.Cause(ctx); failures[i] != nil {
-				return nil
+// collect gathers the runs and their samples, and reports the contracts that gave none.
+func (a *app) collect(ctx context.Context, outcomes []runner.Outcome) (runs []store.Run, sampled samples) {
+	var failures error
+	sampled = samples{}
+	for _, outcome := range outcomes {
+		runs, failures = append(runs, outcome.Runs...), errors.Join(failures, outcome.Err)
+		for _, sample := range outcome.Samples {
+			if sampled[sampleKeyOf(outcome.Runs[0], sample.CheckID)] = sample; sample.Err != nil {
+				a.warnf("no samples of %s: %v", sample.CheckID, sample.Err)
 			}
-			options.History = past.history(ctx, r, contract, options)
-			var rows []badrows.Table
-			if runs[i], rows, failures[i] = r.Commands().RunAndList(ctx, contract, options, badrows.Want{Samples: f.samples}); failures[i] == nil && len(runs[i].Results) > 0 {
-				finished(runs[i], rows)
-			}
-			return nil
-		})
+		}
 	}
-	_ = group.Wait()
-	progress.stop()
-
-	runs = slices.DeleteFunc(runs, func(run store.Run) bool { return run.ID == "" })
-	if ctx.Err() != nil && len(runs) < len(loaded) {
-		a.complain(fmt.Errorf("interrupted: %d of %d contracts were not checked", len(loaded)-len(runs), len(loaded)))
-	} else if err := errors.Join(failures...); err != nil {
-		a.complain(err)
+	if ctx.Err() != nil && len(runs) < len(outcomes) {
+		a.complain(fmt.Errorf("interrupted: %d of %d contracts were not checked", len(outcomes)-len(runs), len(outcomes)))
+	} else if failures != nil {
+		a.complain(failures)
 	}
-	return runs, len(runs) == len(loaded)
+	return runs, sampled
 }
 
 // verdictOf is the exit code that the runs call for.

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
 
@@ -19,45 +18,21 @@ const mostSamples = 1000
 
 // samples holds the offending rows that --samples asked for. They are kept apart
 // from the runs, which go to the store and into alerts. Nil holds none.
-type samples struct {
-	mu     sync.Mutex
-	tables map[[2]string]sampled // By run and check.
-}
+type samples map[sampleKey]runner.Sample
 
-type sampled struct {
-	Columns []badrows.Column
-	Rows    []badrows.Row
-}
+type sampleKey struct{ runID, contractPath, checkID string }
 
-func (s *samples) add(run store.Run, tables []badrows.Table, warnf func(string, ...any)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.tables == nil {
-		s.tables = map[[2]string]sampled{}
-	}
-	for _, table := range tables {
-		rows, err := table.Collect()
-		if err != nil {
-			warnf("no samples of %s: %v", table.Name, err)
-		}
-		s.tables[[2]string{run.ID, table.Name}] = sampled{table.Columns, rows}
-	}
-}
-
-func (s *samples) of(run store.Run, r compiler.Result) sampled {
-	if s == nil {
-		return sampled{}
-	}
-	return s.tables[[2]string{run.ID, r.CheckID}]
+func sampleKeyOf(run store.Run, checkID string) sampleKey {
+	return sampleKey{run.ID, run.ContractPath, checkID}
 }
 
 // lines spells each of a check's samples, such as id=7 status="on hold".
-func (s *samples) lines(run store.Run, r compiler.Result) (lines []string) {
-	table := s.of(run, r)
+func (s samples) lines(run store.Run, r compiler.Result) (lines []string) {
+	table := s[sampleKeyOf(run, r.CheckID)]
 	for _, row := range table.Rows {
-		pairs := make([]string, len(row.Cells))
-		for i, cell := range row.Cells {
-			pairs[i] = oneLine(table.Columns[i].Name) + "=" + sampleCell(cell)
+		pairs := make([]string, len(row))
+		for i, cell := range row {
+			pairs[i] = oneLine(table.Columns[i]) + "=" + sampleCell(cell)
 		}
 		lines = append(lines, strings.Join(pairs, "  "))
 	}
@@ -88,16 +63,16 @@ type sampledResult struct {
 	Samples []map[string]*string `json:"samples,omitempty"`
 }
 
-func (s *samples) into(runs []store.Run) []sampledRun {
+func (s samples) into(runs []store.Run) []sampledRun {
 	all := make([]sampledRun, len(runs))
 	for i, run := range runs {
 		all[i] = sampledRun{run, make([]sampledResult, len(run.Results))}
 		for j, r := range run.Results {
-			result, table := sampledResult{Result: r}, s.of(run, r)
+			result, table := sampledResult{Result: r}, s[sampleKeyOf(run, r.CheckID)]
 			for _, row := range table.Rows {
 				sample := map[string]*string{}
-				for c, cell := range row.Cells {
-					sample[table.Columns[c].Name] = cell
+				for c, cell := range row {
+					sample[table.Columns[c]] = cell
 				}
 				result.Samples = append(result.Samples, sample)
 			}

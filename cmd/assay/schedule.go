@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -15,13 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/alert"
-	"github.com/assay/assay/internal/books"
-	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/schedule"
+	"github.com/assay/assay/internal/calendar"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner"
-	"github.com/assay/assay/store"
 )
 
 type scheduleFlags struct {
@@ -62,7 +57,7 @@ alerts go to the routes in assay.yaml.`,
 
 func (a *app) schedule(ctx context.Context, args []string, f scheduleFlags) error {
 	options, err := a.runOptions(f.checkFlags)
-	defaults := a.scheduleDefaults(f.cron)
+	defaults := calendar.DefaultsOf(a.config, f.cron)
 	if err := errors.Join(err, defaults.Validate(), oneOf("log-format", f.logFormat, "text", "json")); err != nil {
 		return err
 	}
@@ -73,105 +68,40 @@ func (a *app) schedule(ctx context.Context, args []string, f scheduleFlags) erro
 	if f.logFormat == "json" {
 		log = slog.New(slog.NewJSONHandler(a.stderr, nil))
 	}
-	options.Timeout = cmp.Or(options.Timeout, schedule.DefaultTimeout)
 	options.Warn = func(err error) { log.Warn(err.Error()) }
-	scheduler, err := a.newScheduler(args, f, options, defaults, log)
+	pipeline, err := a.openPipeline(f.store, runner.PipelineOptions{NoAlerts: f.noNotify || f.db != "", Warn: options.Warn, Log: log})
 	if err != nil {
 		return err
 	}
-	unlock, err := scheduler.Lock()
-	if err != nil {
+	schedule := runner.ScheduleOptions{Cron: f.cron, Options: options}
+	if schedule.Paths, err = a.contractPatterns(args); err != nil {
 		return err
 	}
-	defer unlock()
 	if address := cmp.Or(f.listen, a.config.Schedule.Listen); address != "" {
-		listener, err := listenOn(address)
-		if err != nil {
-			return fmt.Errorf("--listen: %w", err)
-		}
-		server := &http.Server{Handler: scheduler.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
-		defer func() { _ = server.Close() }()
-		go func() { _ = server.Serve(listener) }()
-		log.Info("listening", "address", listener.Addr().String())
+		schedule.Listen = func() (net.Listener, error) { return listenOn(address) }
 	}
-	return scheduler.Run(ctx)
+	return pipeline.Schedule(ctx, schedule)
 }
 
 // listenOn keeps to loopback unless the address names another host.
-func listenOn(address string) (net.Listener, error) {
-	address, err := vars.New(os.LookupEnv, nil).Expand(address)
+func listenOn(address string) (listener net.Listener, err error) {
+	if address, err = vars.New(os.LookupEnv, nil).Expand(address); err == nil {
+		if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") {
+			address = "127.0.0.1:" + port
+		}
+		listener, err = net.Listen("tcp", address)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--listen: %w", err)
 	}
-	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") {
-		address = "127.0.0.1:" + port
-	}
-	return net.Listen("tcp", address)
+	return listener, nil
 }
 
-// warehouseDeliveries keeps within BigQuery's 1,500 loads a day, and lets a Snowflake warehouse sleep.
-const warehouseDeliveries = 2 * time.Minute
-
-func (a *app) newScheduler(args []string, f scheduleFlags, run runner.Options, defaults schedule.Defaults, log *slog.Logger) (*schedule.Scheduler, error) {
-	settings := a.config.Schedule
-	options := schedule.Options{
-		Defaults: defaults, StateDir: a.stateDir(f.store), Timeout: run.Timeout, Log: log,
-		Concurrency: settings.Concurrency, PerServer: settings.PerServer, Retries: *cmp.Or(settings.Retries, new(3)),
-	}
-	where, err := a.storeOptions(f.store)
-	if err != nil {
-		return nil, err
-	}
-	if where.Warn = run.Warn; where.Warehouse != nil {
-		options.DeliverEvery = warehouseDeliveries
-	}
-	results, routes := store.New(where), a.config
-	if f.noNotify || f.db != "" {
-		routes = &config.Config{}
-	}
-	notifier, err := alert.New(routes, alert.Options{
-		StateDir: options.StateDir, Record: results.Books(), Warn: run.Warn,
-		Sent: func(route string, sent alert.Alert) {
-			log.Info("alert sent", "route", route, "contract", sent.ContractID, "event", sent.Event, "alert_id", sent.ID)
-		},
-	})
-	if err = cmp.Or(err, notifier.Unusable()); err != nil {
-		return nil, err
-	}
-	if options.Paths, err = a.contractPatterns(args); err != nil {
-		return nil, err
-	}
-	options.Results, options.Alerts, options.Checker = slotStore{results, results.Books()}, notifier, slotChecker{a.config, run, results, defaults}
-	return schedule.New(options), nil
-}
-
-// slotChecker gives each slot a runner of its own, so that nothing is held between runs.
-type slotChecker struct {
-	config   *config.Config
-	options  runner.Options
-	results  *store.Store
-	defaults schedule.Defaults
-}
-
-func (c slotChecker) Server(contract *contracts.Contract) (name, key string, err error) {
-	return runner.New(c.config).Commands().Server(contract, c.options)
-}
-
-func (c slotChecker) Check(ctx context.Context, contract *contracts.Contract, slot schedule.Slot) (store.Run, error) {
-	r := runner.New(c.config)
-	defer func() { _ = r.Close() }()
-	options := c.options
-	options.RunID, options.Trigger, options.AsOf, options.Select = slot.RunID, store.Schedule, slot.AsOf, slot.Select
-	past := &recaller{results: c.results, defaults: c.defaults, trouble: slot.StoreTrouble}
-	options.History = past.history(ctx, r, contract, options)
-	return r.Run(ctx, contract, options)
-}
-
-func (a *app) listSchedules(args []string, defaults schedule.Defaults) error {
+func (a *app) listSchedules(args []string, defaults calendar.Defaults) error {
 	paths, err := a.contractPaths(args)
 	problems, now := []error{err}, time.Now()
 	for _, path := range paths {
-		plan, err := schedule.Load(path, defaults)
+		plan, err := calendar.Load(path, defaults)
 		if problems = append(problems, err); plan == nil {
 			continue
 		}
@@ -197,13 +127,7 @@ func termsOf(terms []*contracts.Term, contract *contracts.Contract) string {
 	case len(terms) == len(contract.Terms):
 		return "every term"
 	case len(terms) > mostNamed:
-		return fmt.Sprintf("%s and %d more", strings.Join(schedule.CheckIDs(terms[:mostNamed]), ", "), len(terms)-mostNamed)
+		return fmt.Sprintf("%s and %d more", strings.Join(calendar.CheckIDs(terms[:mostNamed]), ", "), len(terms)-mostNamed)
 	}
-	return strings.Join(schedule.CheckIDs(terms), ", ")
-}
-
-// slotStore is a store that can also say where the last scheduler stopped.
-type slotStore struct {
-	*store.Store
-	books.Books
+	return strings.Join(calendar.CheckIDs(terms), ", ")
 }

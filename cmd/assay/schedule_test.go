@@ -17,9 +17,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/alert"
 	"github.com/assay/assay/internal/ducktest"
 )
+
+// sentAlert is a webhook's body.
+type sentAlert struct {
+	ID     string `json:"alert_id"`
+	Event  string
+	Checks []struct {
+		CheckID  string `json:"check_id"`
+		Change   string
+		OpenedAt time.Time `json:"opened_at"`
+	}
+}
 
 // deployment is a folder with data, contracts and a webhook, in which the real binary runs.
 type deployment struct {
@@ -41,7 +51,7 @@ func newDeployment(t *testing.T) *deployment {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}
-		var sent alert.Alert
+		var sent sentAlert
 		_ = json.NewDecoder(r.Body).Decode(&sent)
 		d.events = append(d.events, fmt.Sprint(sent.Event, " ", sent.Checks[0].CheckID))
 	}))

@@ -7,12 +7,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+func init() { AllowChannel("webhook", false) }
+
 func TestShortFormsAndEncodings(t *testing.T) {
 	const text = "contracts: dir\nschedule: '@daily'\nvariables: []\nsmtp: {port: 25}\nlimits: {threads: '2'}\n" +
 		"notify:\n  webhook: ${URL}\n  tag: 010\n  headers: {X-N: 1}\nconnections: {w: {type: bigquery, retries: 0}}\n"
 	want := Config{
 		Contracts: []string{"dir"}, Schedule: Schedule{Cron: "@daily"}, Variables: []string{}, SMTP: SMTP{Port: "25"}, Limits: Limits{Threads: 2},
-		Notify:      []Route{{Place: "assay.yaml:7:3", Webhook: "${URL}", Tag: Words{"010"}, Headers: map[string]string{"X-N": "1"}}},
+		Notify:      []Route{{Place: "assay.yaml:7:3", Channel: map[string]Words{"webhook": {"${URL}"}}, Tag: Words{"010"}, Headers: map[string]string{"X-N": "1"}}},
 		Connections: map[string]Connection{"w": {Type: "bigquery", Retries: new(0)}},
 	}
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
@@ -34,6 +36,7 @@ func TestProblemsNameThePlaceAndTheKey(t *testing.T) {
 		"limits: {memory: 200}":                      "assay.yaml:1:18: limits.memory must be a size",
 		"limits: {memory: -1GB}":                     "assay.yaml:1:18: limits.memory must be a size",
 		"alerts: []":                                 `assay.yaml:1:1: the file has no key "alerts"; its keys are contracts, results,`,
+		"notify: [{webhook: [a, b]}]":                "notify.webhook must be a single value",
 		"notify: [s3cret]":                           "assay.yaml:1:10: notify must hold settings",
 		"schedule: {retries: s3cret, perServer: -1}": "assay.yaml:1:21: schedule.retries must be a whole number, 0 or more\nassay.yaml:1:40: schedule.perServer",
 		"results: [a, b]":                            "assay.yaml:1:10: results must be a single value",

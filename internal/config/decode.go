@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -128,9 +130,24 @@ func (d *decoder) fillMapping(field reflect.Value, node *doc.Node, name string) 
 			keys, members[key] = append(keys, key), field.Field(i)
 		}
 	}
+	route, isRoute := field.Addr().Interface().(*Route)
+	if isRoute {
+		keys, route.Channel = append(slices.Sorted(maps.Keys(channels)), keys...), map[string]Words{}
+	}
 	for _, entry := range node.Entries {
 		member, known := members[entry.Key]
+		takesList, isChannel := channels[entry.Key]
 		switch hint := doc.Hint(entry.Key, keys); {
+		case isRoute && isChannel:
+			var one string
+			var words Words
+			if takesList {
+				d.fill(reflect.ValueOf(&words).Elem(), entry.Value, prefix+entry.Key)
+			} else {
+				d.fill(reflect.ValueOf(&one).Elem(), entry.Value, prefix+entry.Key)
+				words = Words{one}
+			}
+			route.Channel[entry.Key] = words
 		case known:
 			d.fill(member, entry.Value, prefix+entry.Key)
 		case hint != "":

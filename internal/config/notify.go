@@ -1,17 +1,20 @@
 package config
 
-// Route sends some incidents to one place. Exactly one of Webhook, Slack,
-// PagerDuty and Email is set.
+// channels holds the keys that name a route's destination, and whether each takes a list.
+var channels = map[string]bool{}
+
+// AllowChannel makes a key valid in a route. Each alert channel calls it as the program starts.
+func AllowChannel(key string, takesList bool) { channels[key] = takesList }
+
+// Route sends some incidents to one place.
 type Route struct {
 	Name  string `yaml:"name"`
 	Place string `yaml:"-"` // As file:line:column.
 
-	Webhook   string            `yaml:"webhook"`
-	Headers   map[string]string `yaml:"headers"` // A webhook's.
-	Slack     string            `yaml:"slack"`
-	PagerDuty string            `yaml:"pagerduty"` // The integration key.
-	Endpoint  string            `yaml:"endpoint"`  // PagerDuty's.
-	Email     Words             `yaml:"email"`
+	// Channel holds the destination under its key, such as slack. A valid route has one.
+	Channel  map[string]Words  `yaml:"-"`
+	Headers  map[string]string `yaml:"headers"`
+	Endpoint string            `yaml:"endpoint"`
 
 	// Each of these that is set must have a glob that matches.
 	Contract Words `yaml:"contract"`

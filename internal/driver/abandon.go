@@ -16,16 +16,26 @@ type AbandonedError struct {
 func (e *AbandonedError) Error() string { return e.Cause.Error() }
 func (e *AbandonedError) Unwrap() error { return e.Cause }
 
+// Panic is the value with which WithGrace passes on a panic, in its caller's goroutine.
+type Panic struct {
+	Cause any // It may quote data.
+	Stack string
+}
+
+func (p *Panic) Error() string { return fmt.Sprintf("%v\n%s", p.Cause, p.Stack) }
+
 // WithGrace returns what call does, unless that ignores the end of ctx for longer than grace.
 func WithGrace[T any](ctx context.Context, grace time.Duration, call func() (T, error)) (none T, _ error) {
 	var result T
-	var err, panicked error
+	var err error
+	var panicked *Panic
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		defer func() {
-			if cause := recover(); cause != nil {
-				panicked = fmt.Errorf("%v\n%s", cause, debug.Stack())
+			cause := recover()
+			if panicked, _ = cause.(*Panic); panicked == nil && cause != nil {
+				panicked = &Panic{cause, string(debug.Stack())}
 			}
 		}()
 		result, err = call()
@@ -40,7 +50,7 @@ func WithGrace[T any](ctx context.Context, grace time.Duration, call func() (T, 
 		}
 	}
 	if panicked != nil {
-		panic(panicked) // In the caller's goroutine, where the scheduler recovers.
+		panic(panicked)
 	}
 	return result, err
 }

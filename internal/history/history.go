@@ -1,7 +1,10 @@
-// Package history is what the terms that are judged by history know of earlier runs.
+// Package history holds the rules about runs over time: the order of statuses, what an
+// incident is, and what terms know of earlier runs. It is pure.
 package history
 
 import (
+	"bytes"
+	"errors"
 	"time"
 
 	"github.com/assay/assay/contracts"
@@ -26,6 +29,21 @@ type Contract struct{ ID, Server string }
 
 // Series names a time series of one contract on one server.
 type Series struct{ CheckID, Window string }
+
+func (s Series) key() string { return s.CheckID + "\n" + s.Window }
+
+// MarshalText lets a Series be the key of a JSON object.
+func (s Series) MarshalText() ([]byte, error) { return []byte(s.key()), nil }
+
+// UnmarshalText splits at the last line break, since only a check id can hold one.
+func (s *Series) UnmarshalText(text []byte) error {
+	end := bytes.LastIndexByte(text, '\n')
+	if end < 0 {
+		return errors.New("not the name of a series")
+	}
+	s.CheckID, s.Window = string(text[:end]), string(text[end+1:])
+	return nil
+}
 
 // Point is one value of a time series.
 type Point struct {

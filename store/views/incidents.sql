@@ -1,38 +1,42 @@
--- Each series is a line of marks, which break it or mend it. An incident is a
--- stretch of breaking marks, with the mending one that follows.
+-- A fail, warn or error opens an incident, and a pass or a removal closes it. This is
+-- the twin of history.Next and history.Tracker, and a property test keeps them equal.
 --
--- Passes matter only in a week that has a breaking mark, and in the series' next
--- one. Finding those weeks first spares sorting most of the history.
+-- Passes matter only in a week in which the series was broken, and in its next
+-- week. Finding those weeks first spares sorting most of the history.
 WITH weeks AS (
   SELECT
-    contract_id, series_id, FLOOR({{micros "as_of"}} / 604800000000) AS week_number,
-    MAX(CASE WHEN status = 'pass' THEN 0 ELSE 1 END) AS troubled
-  FROM {{table "results"}}
+    contract_id, series_id, FLOOR({{micros (time "r")}} / 604800000000) AS week_number,
+    MAX(CASE WHEN status = 'pass' THEN 0 ELSE 1 END) AS had_breaks
+  FROM {{table "results"}} AS r
   WHERE status <> 'skipped' AND NOT in_outage
   GROUP BY 1, 2, 3
-), eventful AS (
+), relevant_weeks AS (
   SELECT * FROM weeks WHERE TRUE
-  QUALIFY troubled = 1 OR LAG(troubled) OVER (PARTITION BY contract_id, series_id ORDER BY week_number) = 1
+  QUALIFY had_breaks = 1 OR LAG(had_breaks) OVER (PARTITION BY contract_id, series_id ORDER BY week_number) = 1
 ), verdicts AS (
   SELECT
-    r.contract_id, r.server, r.check_id, r.window_length, r.as_of, r.started_at, r.run_id, r.status,
+    r.contract_id, r.server, r.check_id, r.window_length, {{time "r"}} AS as_of, r.started_at, r.run_id, r.status,
     r.{{column "trigger"}} = 'backfill' AS backfilled,
     CASE WHEN r.status <> 'pass' THEN r.kind END AS kind,
     CASE WHEN r.status <> 'pass' THEN r.severity END AS severity,
     CASE WHEN r.status <> 'pass' THEN r.owner END AS owner,
     CASE WHEN r.status <> 'pass' THEN r.message END AS message
   FROM {{table "results"}} AS r
-  JOIN eventful AS w
-    ON w.contract_id = r.contract_id AND w.series_id = r.series_id AND w.week_number = FLOOR({{micros "r.as_of"}} / 604800000000)
+  JOIN relevant_weeks AS w
+    ON w.contract_id = r.contract_id AND w.series_id = r.series_id AND w.week_number = FLOOR({{micros (time "r")}} / 604800000000)
   WHERE r.status <> 'skipped' AND NOT r.in_outage
+), current_runs AS (
+  -- A backfill shows neither what the contract was at the time, nor whether the data could be read.
+  SELECT contract_id, server, {{time "l"}} AS as_of, started_at, run_id, contract_hash, owner, outage
+  FROM {{table "run_log"}} AS l
+  WHERE missed = 0 AND {{column "trigger"}} <> 'backfill'
 ), edits AS (
   SELECT * FROM (
     SELECT
       contract_id, server, as_of, started_at, run_id, contract_hash,
       LAG(contract_hash) OVER (PARTITION BY contract_id, server ORDER BY as_of, started_at, run_id) AS earlier_hash
-    FROM {{table "run_log"}}
-    WHERE missed = 0 AND {{column "trigger"}} <> 'backfill'
-  ) AS succession
+    FROM current_runs
+  ) AS ordered_runs
   WHERE contract_hash <> COALESCE(earlier_hash, '') AND contract_hash IN (SELECT contract_hash FROM {{table "contract_checks"}})
   UNION ALL
   SELECT contract_id, server, as_of, as_of, run_id, '', '' FROM {{table "retirements"}}
@@ -56,8 +60,7 @@ WITH weeks AS (
   SELECT
     contract_id, server, '(outage)', '', as_of, started_at, run_id, CASE WHEN outage = '' THEN 'pass' ELSE 'error' END,
     FALSE, 'outage', 'error', owner, outage, outage <> ''
-  FROM {{table "run_log"}}
-  WHERE missed = 0 AND {{column "trigger"}} <> 'backfill' -- It shows nothing of whether the data could be read back then.
+  FROM current_runs
   UNION ALL
   SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, '', '', '', '', FALSE
   FROM {{table "retirements"}}
@@ -68,13 +71,13 @@ WITH weeks AS (
       PARTITION BY contract_id, server, check_id, window_length ORDER BY as_of, started_at, run_id, broken
     ), FALSE) AS was_broken
   FROM marks
-), stretches AS (
+), numbered AS (
   SELECT
     neighbours.*,
     COUNT(CASE WHEN NOT was_broken THEN 1 END) OVER (
       PARTITION BY contract_id, server, check_id, window_length ORDER BY as_of, started_at, run_id, broken
       ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-    ) AS stretch,
+    ) AS incident,
     broken AND NOT COALESCE(LEAD(broken) OVER (
       PARTITION BY contract_id, server, check_id, window_length ORDER BY as_of, started_at, run_id, broken
     ), FALSE) AS newest
@@ -94,5 +97,5 @@ SELECT
   MAX(CASE WHEN NOT broken THEN status END) AS closed_by,
   COUNT(CASE WHEN broken THEN 1 END) AS broken_runs,
   COUNT(CASE WHEN broken AND NOT backfilled THEN 1 END) = 0 AS backfilled
-FROM stretches
-GROUP BY contract_id, server, check_id, window_length, stretch
+FROM numbered
+GROUP BY contract_id, server, check_id, window_length, incident

@@ -2,12 +2,12 @@
 SELECT r.*
 FROM {{table "results"}} AS r
 JOIN (
-  SELECT contract_id, server, check_id, window_length, MAX(as_of) AS as_of
-  FROM {{table "results"}}
+  SELECT contract_id, server, check_id, window_length, MAX({{time "t"}}) AS run_time
+  FROM {{table "results"}} AS t
   GROUP BY contract_id, server, check_id, window_length
 ) AS newest
   ON newest.contract_id = r.contract_id AND newest.server = r.server AND newest.check_id = r.check_id
-  AND newest.window_length = r.window_length AND newest.as_of = r.as_of
+  AND newest.window_length = r.window_length AND newest.run_time = {{time "r"}}
 WHERE TRUE
 QUALIFY ROW_NUMBER() OVER (
   PARTITION BY r.contract_id, r.server, r.check_id, r.window_length

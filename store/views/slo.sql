@@ -8,7 +8,7 @@ WITH counted AS (
   FROM {{table "results"}} AS r
   JOIN {{table "latest"}} AS l
     ON l.contract_id = r.contract_id AND l.server = r.server AND l.check_id = r.check_id AND l.window_length = r.window_length
-  WHERE {{micros "l.as_of"}} - {{micros "r.as_of"}} < 2592000000000 -- 30 days
+  WHERE {{micros (time "l")}} - {{micros (time "r")}} < 2592000000000 -- 30 days
   GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
 ), budgeted AS (
   SELECT counted.*, measured * (100 - objective) / 100 AS budget

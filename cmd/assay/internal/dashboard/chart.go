@@ -11,7 +11,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/store"
 )
 
 // chart is laid out in percent from the top left, so that it stretches to any
@@ -50,7 +50,7 @@ func (s scale) at(value float64) float64 {
 // floor is where runs without a value are marked, below every value.
 const floor = 100
 
-func chartOf(points []books.Point, unit string) (c chart) {
+func chartOf(points []store.Point, unit string) (c chart) {
 	if len(points) == 0 {
 		return c
 	}
@@ -101,7 +101,7 @@ func addVersion(versions []tick, next tick) []tick {
 }
 
 // expectedRange gives each run the width up to halfway to its neighbours, since a limit may change with any run.
-func expectedRange(points []books.Point, xs []float64, up scale) (band, limits string) {
+func expectedRange(points []store.Point, xs []float64, up scale) (band, limits string) {
 	for i, p := range points {
 		if p.Low == nil && p.High == nil {
 			continue

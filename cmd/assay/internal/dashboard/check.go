@@ -9,12 +9,12 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/store"
 )
 
 type checkPage struct {
-	books.Record
+	store.CheckDetail
 	Contract            *contractPage
 	Anchor, Description string
 	Attainment          *float64
@@ -22,13 +22,13 @@ type checkPage struct {
 	BudgetShare         float64 // The percentage that is left.
 	Chart               chart
 	Incidents           []incident
-	Runs                []books.Point // Newest first.
+	Runs                []store.Point // Newest first.
 	SQL                 string
 }
 
-func (s site) check(c *contractPage, record books.Record) checkPage {
+func (s site) check(c *contractPage, record store.CheckDetail) checkPage {
 	r := record.Newest
-	p := checkPage{Record: record, Contract: c, Anchor: address{c.ID, c.Server, r.CheckID, r.Window}.id(), Chart: chartOf(record.Recent, r.Unit)}
+	p := checkPage{CheckDetail: record, Contract: c, Anchor: address{c.ID, c.Server, r.CheckID, r.Window}.id(), Chart: chartOf(record.Recent, r.Unit)}
 	if record.Measured > 0 {
 		p.Attainment, p.Failed = new(100*float64(record.Passed)/float64(record.Measured)), int(record.Measured-record.Passed)
 	}
@@ -52,7 +52,7 @@ func (s site) check(c *contractPage, record books.Record) checkPage {
 }
 
 // compiled is the SQL of one term on its own. A run shares its statements among many.
-func compiled(c *contractPage, term *contracts.Term, newest books.Point) string {
+func compiled(c *contractPage, term *contracts.Term, newest store.Point) string {
 	options := compiler.Options{
 		Dialect: dialects.DuckDB(), AsOf: newest.AsOf, Window: cmp.Or(newest.Window, rule.NoWindow),
 		Select: func(t *contracts.Term) bool { return t == term },

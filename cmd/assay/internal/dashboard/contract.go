@@ -9,7 +9,8 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
 )
 
 // listedIncidents bounds a page's list of incidents.
@@ -39,7 +40,7 @@ type group struct {
 }
 
 type checkRow struct {
-	books.Point
+	store.Point
 	Name, Link string
 	// Note tells a series from another of its check, or says that the last run lacked it.
 	Note  string
@@ -47,7 +48,7 @@ type checkRow struct {
 }
 
 // parse reads the stored text alone: the files that it refers to may be on another machine.
-func parse(d books.Dossier) *contracts.Contract {
+func parse(d store.ContractDetail) *contracts.Contract {
 	contract, err := contracts.LoadWith(d.ContractPath, func(path string) ([]byte, error) {
 		if path != d.ContractPath {
 			return nil, fs.ErrNotExist
@@ -61,7 +62,7 @@ func parse(d books.Dossier) *contracts.Contract {
 	return contract
 }
 
-func (s site) contract(d books.Dossier) *contractPage {
+func (s site) contract(d store.ContractDetail) *contractPage {
 	at := address{contract: d.ContractID, server: d.Server}
 	p := &contractPage{Contract: parse(d), Anchor: at.id(), Link: s.link(at), Home: s.home(), Server: d.Server, all: s.incidents(d.Incidents)}
 	p.Incidents, p.Earlier = p.all[:min(len(p.all), listedIncidents)], max(0, len(p.all)-listedIncidents)
@@ -78,25 +79,25 @@ func (s site) contract(d books.Dossier) *contractPage {
 	p.Ago = ago(p.LastRun, s.now)
 	p.Groups = s.groups(p, d.Checks)
 
-	var statuses, standing []compiler.Status
+	var statuses, current []compiler.Status
 	for _, record := range d.Checks {
 		if record.Retired {
 			continue
 		}
 		if statuses = append(statuses, record.Newest.Status); record.Newest.AsOf.Equal(p.LastRun) {
-			standing = append(standing, record.Newest.Status)
+			current = append(current, record.Newest.Status)
 		}
 	}
 	for _, i := range p.all {
 		if i.IsOpen() {
-			standing = append(standing, i.Status)
+			current = append(current, i.Status)
 		}
 	}
-	p.Tally, p.Status = tally(statuses), worst(standing)
+	p.Tally, p.Status = tally(statuses), history.Summary(current...)
 	return p
 }
 
-func (s site) groups(p *contractPage, records []books.Record) []*group {
+func (s site) groups(p *contractPage, records []store.CheckDetail) []*group {
 	levels, retired := &group{Title: "Service levels"}, &group{Title: "No longer in the contract", Retired: true}
 	groups, byObject := []*group{levels}, map[string]*group{}
 	groupOf := func(object string) *group {
@@ -116,8 +117,8 @@ func (s site) groups(p *contractPage, records []books.Record) []*group {
 	for _, record := range records {
 		series[record.Newest.CheckID]++
 	}
-	records = slices.SortedStableFunc(slices.Values(records), func(a, b books.Record) int {
-		return cmp.Or(gravity(a.Newest.Status)-gravity(b.Newest.Status), place[a.Newest.CheckID]-place[b.Newest.CheckID])
+	records = slices.SortedStableFunc(slices.Values(records), func(a, b store.CheckDetail) int {
+		return cmp.Or(history.Compare(a.Newest.Status, b.Newest.Status), place[a.Newest.CheckID]-place[b.Newest.CheckID])
 	})
 	for _, record := range records {
 		row := s.checkRow(p, record, series[record.Newest.CheckID] > 1)
@@ -140,7 +141,7 @@ func (s site) groups(p *contractPage, records []books.Record) []*group {
 	return slices.DeleteFunc(append(groups, retired), func(g *group) bool { return len(g.Rows)+len(g.Routine)+g.Omitted == 0 })
 }
 
-func (s site) checkRow(p *contractPage, record books.Record, oneOfSeveral bool) checkRow {
+func (s site) checkRow(p *contractPage, record store.CheckDetail, oneOfSeveral bool) checkRow {
 	row := checkRow{Point: record.Newest, Name: record.Newest.CheckID}
 	if s.hasPage(record) {
 		row.Link = s.link(address{p.ID, p.Server, row.CheckID, row.Window})

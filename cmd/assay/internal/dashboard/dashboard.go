@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/store"
 )
 
@@ -82,28 +81,28 @@ func (s site) write(out io.Writer, title string, pages func(yield func(page) boo
 
 // Report writes every page into one file. Ages in it are measured from now.
 func Report(ctx context.Context, out io.Writer, results *store.Store, now time.Time) error {
-	standings, lastDay, err := readOverview(ctx, results, now)
+	summaries, lastDay, err := readOverview(ctx, results, now)
 	if err != nil {
 		return err
 	}
-	s, last := site{now: now, oneFile: true, brief: len(standings) > manyContracts}, chartRuns
+	s, last := site{now: now, oneFile: true, brief: len(summaries) > manyContracts}, chartRuns
 	if s.brief {
 		last = stripRuns
 	}
-	dossiers, err := results.Books().Dossiers(ctx, "", "", last)
+	details, err := results.ContractDetails(ctx, "", "", last)
 	if err != nil {
 		return err
 	}
 	return s.write(out, "Assay report", func(yield func(page) bool) {
-		if !yield(page{"overview", s.overview(standings, lastDay)}) {
+		if !yield(page{"overview", s.overview(summaries, lastDay)}) {
 			return
 		}
-		for _, dossier := range dossiers {
-			c := s.contract(dossier)
+		for _, detail := range details {
+			c := s.contract(detail)
 			if !yield(page{"contract", c}) {
 				return
 			}
-			for _, record := range dossier.Checks {
+			for _, record := range detail.Checks {
 				if s.hasPage(record) && !yield(page{"check", s.check(c, record)}) {
 					return
 				}
@@ -112,11 +111,11 @@ func Report(ctx context.Context, out io.Writer, results *store.Store, now time.T
 	})
 }
 
-func (s site) hasPage(record books.Record) bool {
+func (s site) hasPage(record store.CheckDetail) bool {
 	return !s.brief || record.Newest.Status != compiler.Pass
 }
 
-func isSteady(record books.Record) bool {
+func isSteady(record store.CheckDetail) bool {
 	for _, p := range record.Recent {
 		if p.Status != compiler.Pass {
 			return false

@@ -13,7 +13,6 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/store"
 )
 
@@ -164,9 +163,9 @@ func TestChartsStayInTheirFrame(t *testing.T) {
 	} {
 		for _, apart := range []time.Duration{0, time.Second, 5 * time.Hour, 47 * time.Hour, 200 * 365 * day} {
 			for _, unit := range []string{"", "rows", "seconds"} {
-				var points []books.Point
+				var points []store.Point
 				for i := range values {
-					points = append(points, books.Point{AsOf: night(1).Add(time.Duration(i) * apart), Result: compiler.Result{Value: &values[i], High: &values[0]}})
+					points = append(points, store.Point{AsOf: night(1).Add(time.Duration(i) * apart), Result: compiler.Result{Value: &values[i], High: &values[0]}})
 				}
 				c := chartOf(points, unit)
 				var places []float64

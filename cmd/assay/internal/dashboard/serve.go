@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/store"
 )
 
@@ -57,21 +56,21 @@ var errNoPage = errors.New("no such page")
 func (s site) find(ctx context.Context, results *store.Store, query url.Values) (title string, p page, err error) {
 	a := address{query.Get("contract"), query.Get("server"), query.Get("check"), query.Get("window")}
 	if a.contract == "" {
-		standings, lastDay, err := readOverview(ctx, results, s.now)
-		return "Assay", page{"overview", s.overview(standings, lastDay)}, err
+		summaries, lastDay, err := readOverview(ctx, results, s.now)
+		return "Assay", page{"overview", s.overview(summaries, lastDay)}, err
 	}
-	dossiers, err := results.Books().Dossiers(ctx, a.contract, a.server, chartRuns)
+	details, err := results.ContractDetails(ctx, a.contract, a.server, chartRuns)
 	if err != nil {
 		return "", p, err
 	}
-	if len(dossiers) == 0 {
+	if len(details) == 0 {
 		return "", p, errNoPage
 	}
-	c, checks := s.contract(dossiers[0]), dossiers[0].Checks
+	c, checks := s.contract(details[0]), details[0].Checks
 	if a.check == "" {
 		return a.contract + " · Assay", page{"contract", c}, nil
 	}
-	i := slices.IndexFunc(checks, func(r books.Record) bool { return r.Newest.CheckID == a.check && r.Newest.Window == a.window })
+	i := slices.IndexFunc(checks, func(r store.CheckDetail) bool { return r.Newest.CheckID == a.check && r.Newest.Window == a.window })
 	if i < 0 {
 		return "", p, errNoPage
 	}

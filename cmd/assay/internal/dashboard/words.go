@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
@@ -24,21 +25,11 @@ var words = template.FuncMap{
 }
 
 var (
-	worstFirst = []compiler.Status{compiler.Error, compiler.Fail, compiler.Warn, store.Missed, compiler.Skipped, compiler.Pass}
+	worstFirst = history.WorstFirst[compiler.Status]()
 	labels     = map[compiler.Status]string{
 		compiler.Error: "Error", compiler.Fail: "Failing", compiler.Warn: "Warning", store.Missed: "Missed", compiler.Skipped: "Skipped", compiler.Pass: "Passing",
 	}
 )
-
-func gravity(s compiler.Status) int { return slices.Index(worstFirst, s) }
-
-func worst(statuses []compiler.Status) compiler.Status {
-	results := make([]compiler.Result, len(statuses))
-	for i, status := range statuses {
-		results[i].Status = status
-	}
-	return compiler.Worst(results)
-}
 
 type count struct {
 	Status compiler.Status

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/contracts"
+)
+
+// contractPaths lists the contracts that the arguments name, or else assay.yaml.
+// It lists all that it can, even beside an error.
+func (a *app) contractPaths(args []string) ([]string, error) {
+	patterns, err := a.contractPatterns(args)
+	if err != nil {
+		return nil, err
+	}
+	return contracts.Find(patterns...)
+}
+
+func (a *app) contractPatterns(args []string) ([]string, error) {
+	if len(args) == 0 {
+		for _, path := range a.config.Contracts {
+			args = append(args, a.config.Path(path))
+		}
+	}
+	if len(args) == 0 {
+		return nil, errors.New("name a contract, a folder or a glob, or list them under contracts in assay.yaml")
+	}
+	return args, nil
+}
+
+// loadContracts reads the contracts that have something selected. It complains of
+// those that cannot be read, warns of the others' problems, and reports whether all were read.
+func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contracts.Contract, complete bool) {
+	paths, err := a.contractPaths(args)
+	if complete = err == nil; !complete {
+		a.complain(err)
+	}
+	var read []*contracts.Contract
+	pathOf := map[string]string{}
+	for _, path := range paths {
+		contract, err := contracts.Load(path)
+		if err != nil {
+			a.complain(err)
+			complete = false
+			continue
+		}
+		read = append(read, contract)
+		if selects := flags.selection(contract); selects != nil && !slices.ContainsFunc(selectable(contract), selects) {
+			continue
+		}
+		for _, problem := range contract.Problems {
+			a.warnf("%v", problem)
+		}
+		if other, taken := pathOf[contract.ID]; taken {
+			a.warnf("%s and %s have the same id, %s, so they are stored as one contract", other, path, contract.ID)
+		}
+		pathOf[contract.ID], loaded = path, append(loaded, contract)
+	}
+	switch idle := idleSelects(flags, read); {
+	case len(read) == 0:
+	case len(loaded) > 0:
+		for _, flag := range idle {
+			a.warnf("%s matches no term", flag)
+		}
+	case len(idle) > 0:
+		a.complain(errors.New("nothing to check: no term matches " + strings.Join(idle, " or ")))
+	default:
+		a.complain(fmt.Errorf("nothing to check: no term matches both --select %s and --tag %s", strings.Join(flags.selects, ", "), strings.Join(flags.tags, ", ")))
+	}
+	return loaded, complete && len(loaded) > 0
+}
+
+// selectable adds to a contract's terms the one that a window gives each object.
+func selectable(contract *contracts.Contract) []*contracts.Term {
+	terms := slices.Clone(contract.Terms)
+	for _, object := range contract.Objects {
+		terms = append(terms, &contracts.Term{CheckID: object.Name + ".window", Object: object})
+	}
+	return terms
+}
+
+// idleSelects lists the patterns and tags that match no term, as they were typed.
+func idleSelects(flags checkFlags, read []*contracts.Contract) (idle []string) {
+	addIfIdle := func(one checkFlags, flag string) {
+		if !slices.ContainsFunc(read, func(c *contracts.Contract) bool { return slices.ContainsFunc(selectable(c), one.selection(c)) }) {
+			idle = append(idle, flag)
+		}
+	}
+	for _, pattern := range flags.selects {
+		addIfIdle(checkFlags{selects: []string{pattern}}, "--select "+pattern)
+	}
+	for _, tag := range flags.tags {
+		addIfIdle(checkFlags{tags: []string{tag}}, "--tag "+tag)
+	}
+	return idle
+}

@@ -1,0 +1,83 @@
+package history
+
+import (
+	"cmp"
+	"time"
+)
+
+// Position is where a run stands among the others of its contract.
+type Position struct {
+	// Time is the run's as_of, or its start if that is earlier: a run cannot speak for the future.
+	Time      time.Time `json:"time"`
+	StartedAt time.Time `json:"started_at,omitzero"`
+	RunID     string    `json:"run_id,omitempty"`
+}
+
+// PositionOf keeps the precision that the store does. The store's {{time}} is its twin in SQL.
+func PositionOf(asOf, startedAt time.Time, runID string) Position {
+	if startedAt.Before(asOf) && startedAt.UnixMicro() > 0 {
+		asOf = startedAt
+	}
+	return Position{asOf.UTC().Truncate(time.Microsecond), startedAt.UTC().Truncate(time.Microsecond), runID}
+}
+
+// Compare sorts the earlier position first.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(p.Time.Compare(other.Time), p.StartedAt.Compare(other.StartedAt), cmp.Compare(p.RunID, other.RunID))
+}
+
+// Mark is what one run says of one series.
+type Mark struct {
+	Position
+	Status string `json:"status"`
+}
+
+// State is what the marks of a series come to.
+type State struct {
+	Newest Mark `json:"newest"`
+	// OpenedAt is when the newest incident opened.
+	OpenedAt time.Time `json:"opened_at,omitzero"`
+	// ClearAt is when the series last passed or was removed.
+	ClearAt time.Time `json:"clear_at,omitzero"`
+}
+
+// IsOpen reports whether the series has an open incident.
+func (s State) IsOpen() bool { return IsBroken(s.Newest.Status) }
+
+// Change is what a mark does to a series.
+type Change int
+
+// The changes.
+const (
+	Unchanged Change = iota
+	Opened
+	Continued
+	Closed
+	// Late is for a mark that is older than the state. It cannot change whether
+	// an incident is open now, and only the store can place it in the past.
+	Late
+)
+
+// Next is the incident rule. A fail, warn or error opens an incident, a pass or
+// a removal closes it, and a skipped check changes nothing. The view
+// store/views/incidents.sql is its twin in SQL.
+func Next(s State, m Mark) (State, Change) {
+	switch {
+	case m.Status == Skipped:
+		return s, Unchanged
+	case m.Compare(s.Newest.Position) < 0:
+		return s, Late
+	}
+	wasOpen := s.IsOpen()
+	switch s.Newest = m; {
+	case s.IsOpen() && wasOpen:
+		return s, Continued
+	case s.IsOpen():
+		s.OpenedAt = m.Time
+		return s, Opened
+	}
+	if s.ClearAt = m.Time; wasOpen {
+		return s, Closed
+	}
+	return s, Unchanged
+}

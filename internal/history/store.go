@@ -1,0 +1,67 @@
+package history
+
+import (
+	"context"
+	"time"
+
+	"github.com/assay/assay/contracts"
+)
+
+// Store is what the pipeline asks of the results store beyond its exported
+// methods. The reads soon give up on a store that is locked or down.
+type Store interface {
+	// Recall gathers what a contract's terms need to know of its runs on a server
+	// before asOf. If the store cannot be read, the History says so.
+	Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *History
+	// LastSlots tells a scheduler without state of its own where the last one stopped.
+	LastSlots(ctx context.Context) ([]LastSlot, error)
+	// LastStarts gives the start of each contract's most recent run or retirement.
+	LastStarts(ctx context.Context) (map[Contract]time.Time, error)
+	// AlertStates delivers the outbox, and then reads the state of the contracts with those ids.
+	AlertStates(ctx context.Context, contractIDs []string) (map[Contract]*AlertState, error)
+	// SaveNotices puts notices in the outbox or, failing that, in the store.
+	SaveNotices(ctx context.Context, notices []Notice) error
+}
+
+// LastSlot is the newest scheduled run of a contract on a server.
+type LastSlot struct {
+	ContractID string    `db:"contract_id"`
+	Server     string    `db:"server"`
+	AsOf       time.Time `db:"as_of"`
+}
+
+// AlertState is what the store knows of one contract's incidents and alerts.
+type AlertState struct {
+	Incidents []StoredIncident // The last two of each series, oldest first.
+	Notices   []Notice         // The last of each series on each route.
+}
+
+// StoredIncident is a row of the incidents view.
+type StoredIncident struct {
+	ContractID string     `db:"contract_id"`
+	Server     string     `db:"server"`
+	CheckID    string     `db:"check_id"`
+	Window     string     `db:"window_length"`
+	Status     string     `db:"status"`
+	Severity   string     `db:"severity"`
+	Message    string     `db:"message"`
+	OpenedAt   time.Time  `db:"opened_at"`
+	ClosedAt   *time.Time `db:"closed_at"`
+	ClosedBy   *string    `db:"closed_by"`
+}
+
+// Notice records that a route was notified of one incident's opening or closing.
+type Notice struct {
+	AlertID string `json:"alert_id" db:"alert_id"` // The message, which may name several incidents.
+	// ThreadID is shared by all of one route's notices of one incident.
+	ThreadID   string    `json:"thread_id" db:"thread_id"`
+	Route      string    `json:"route" db:"route"`
+	ContractID string    `json:"contract_id" db:"contract_id"`
+	Server     string    `json:"server" db:"server"`
+	CheckID    string    `json:"check_id" db:"check_id"`
+	Window     string    `json:"window" db:"window_length"`
+	Status     string    `json:"status" db:"status"`
+	Closing    bool      `json:"closing" db:"closing"`
+	OpenedAt   time.Time `json:"opened_at" db:"opened_at"`
+	SentAt     time.Time `json:"sent_at" db:"sent_at"`
+}

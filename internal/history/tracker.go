@@ -1,0 +1,135 @@
+package history
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// OutageCheck takes the place of a check id in the series that says whether the data could be read.
+const OutageCheck = "(outage)"
+
+// Retired is the status of a record that is no run, and says that its contract
+// is no longer checked on its server. It closes every incident there.
+const Retired = "retired"
+
+// Declared is a check that a contract has, with the window that it asks for.
+type Declared struct {
+	CheckID string `json:"check_id"`
+	Window  string `json:"window,omitempty"`
+}
+
+// Result is the status of one series in a run.
+type Result struct {
+	Series
+	Status string
+}
+
+// Run is what the incident rule needs of a run.
+type Run struct {
+	Position
+	ContractHash string
+	Declared     []Declared
+	Results      []Result
+
+	Outage, Backfill, Missed, Retired bool
+}
+
+// Tracker follows the incidents of one contract on one server, run by run.
+type Tracker struct {
+	States map[Series]State `json:"states,omitempty"`
+	// Newest is the newest run that was no backfill, and the next two are from its contract.
+	Newest       Position          `json:"newest,omitzero"`
+	ContractHash string            `json:"contract_hash,omitempty"`
+	Windows      map[string]string `json:"windows,omitempty"` // By check id.
+	RetiredAt    Position          `json:"retired_at,omitzero"`
+}
+
+// Event is a change of one series, with the state that follows it.
+type Event struct {
+	Series
+	State
+	Change Change
+}
+
+// Apply gives a series its next mark.
+func (t *Tracker) Apply(series Series, mark Mark) Event {
+	state, change := Next(t.States[series], mark)
+	if t.States == nil {
+		t.States = map[Series]State{}
+	}
+	if state != (State{}) {
+		t.States[series] = state
+	}
+	return Event{series, state, change}
+}
+
+// Add applies all that a run says: its removals, whether the data could be read, and its results.
+func (t *Tracker) Add(run Run) (events []Event) {
+	apply := func(series Series, status string) {
+		if IsBroken(status) && t.removedSince(series, run.Position) {
+			events = append(events, Event{series, t.States[series], Late})
+		} else {
+			events = append(events, t.Apply(series, Mark{run.Position, status}))
+		}
+	}
+	windows := map[string]string{}
+	for _, check := range run.Declared {
+		windows[check.CheckID] = check.Window
+	}
+	// A backfill shows neither what the contract was at the time, nor whether the data could be read.
+	current := !run.Backfill && !run.Missed && !run.Retired
+	edited := current && run.ContractHash != t.ContractHash && len(windows) > 0
+	late := run.Compare(t.Newest) < 0
+	for _, series := range slices.SortedFunc(maps.Keys(t.States), func(a, b Series) int { return strings.Compare(a.key(), b.key()) }) {
+		window, kept := windows[series.CheckID]
+		earlier, was := t.Windows[series.CheckID]
+		rewindowed := !late && was && earlier == series.Window && window != series.Window
+		if run.Retired || edited && series.CheckID != OutageCheck && (!kept || rewindowed) {
+			apply(series, Removed)
+		}
+	}
+	if current && run.Outage {
+		apply(Series{CheckID: OutageCheck}, Error)
+	} else if current {
+		apply(Series{CheckID: OutageCheck}, Pass)
+	}
+	for _, result := range run.Results {
+		if !run.Outage || result.Status != Error { // The outage is the one incident for those.
+			apply(result.Series, result.Status)
+		}
+	}
+	if run.Retired && run.Compare(t.RetiredAt) > 0 {
+		t.RetiredAt = run.Position
+	} else if current && !late {
+		t.Newest, t.ContractHash, t.Windows = run.Position, run.ContractHash, windows
+	}
+	return events
+}
+
+// removedSince covers a series that was not yet known when a later run removed it.
+func (t *Tracker) removedSince(series Series, p Position) bool {
+	_, declared := t.Windows[series.CheckID]
+	return p.Compare(t.RetiredAt) < 0 || p.Compare(t.Newest) < 0 && !declared && len(t.Windows) > 0 && series.CheckID != OutageCheck
+}
+
+// IsAhead reports whether a time lies so far after now that some clock must be wrong.
+func IsAhead(moment, now time.Time) bool { return moment.Sub(now) > time.Minute }
+
+// Rewind forgets the times that are ahead of now. Otherwise every run until then would count as late.
+func (t *Tracker) Rewind(now time.Time) {
+	rewind := func(p *Position) {
+		if IsAhead(p.Time, now) {
+			*p = Position{}
+		}
+	}
+	rewind(&t.Newest)
+	rewind(&t.RetiredAt)
+	for series, state := range t.States {
+		if rewind(&state.Newest.Position); IsAhead(state.ClearAt, now) {
+			state.ClearAt = time.Time{}
+		}
+		t.States[series] = state
+	}
+}

@@ -1,0 +1,32 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/store"
+)
+
+// Commands gives the steps of Assay's own commands, whose types are internal.
+//
+// Deprecated: Use Run, or a Pipeline.
+func (r *Runner) Commands() commands { return commands{r} }
+
+type commands struct{ *Runner }
+
+// Backfill checks each day from the date of first to that of last, and stores nothing.
+func (c commands) Backfill(ctx context.Context, contract *contracts.Contract, first, last time.Time, options Options) (runs []store.Run, leftOut []string, err error) {
+	return c.backfill(ctx, contract, first, last, options)
+}
+
+// RunAndList is Run, and then fetches rows that broke checks.
+func (c commands) RunAndList(ctx context.Context, contract *contracts.Contract, options Options, want badrows.Want) (store.Run, []badrows.Table, error) {
+	return c.runAndList(ctx, contract, options, want)
+}
+
+// Server gives the name that a run with these options is stored under, and a key for its place.
+func (c commands) Server(contract *contracts.Contract, options Options) (name, key string, err error) {
+	return c.server(contract, options)
+}

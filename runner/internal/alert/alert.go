@@ -1,0 +1,212 @@
+// Package alert notifies people when a contract breaks and when it is fixed.
+//
+// For each contract a ledger on the local disk holds which incidents are open and
+// which routes know of them. Alerts are the difference between the two, so a
+// change is sent once however often it is seen, even while the store is down.
+package alert
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+)
+
+// Event is what an alert is about, as a whole.
+type Event string
+
+// The events.
+const (
+	EventOpened    Event = "opened"
+	EventEscalated Event = "escalated"
+	EventImproved  Event = "improved" // Some incidents closed, and others are still open.
+	EventResolved  Event = "resolved"
+	EventTest      Event = "test"
+)
+
+// Step is what happened to one incident.
+type Step string
+
+// The steps.
+const (
+	Opened   Step = "opened"
+	Worsened Step = "worsened"
+	Resolved Step = "resolved"
+	Removed  Step = "removed" // The check left the contract, or that was retired.
+)
+
+func (s Step) closes() bool { return s == Resolved || s == Removed }
+
+// Subject is the contract that an alert is about, as of its newest run.
+type Subject struct {
+	ContractID string    `json:"contract_id"`
+	Version    string    `json:"contract_version"`
+	Server     string    `json:"server"`
+	Owner      string    `json:"owner"`
+	Tier       string    `json:"tier,omitempty"`
+	Support    []string  `json:"support,omitempty"`
+	RunID      string    `json:"run_id"`
+	AsOf       time.Time `json:"as_of"`
+}
+
+func (s Subject) contract() history.Contract {
+	return history.Contract{ID: s.ContractID, Server: s.Server}
+}
+
+// Alert is one message to one route. Its JSON is the body of a webhook.
+type Alert struct {
+	ID      string `json:"alert_id"` // The same on every try.
+	Event   Event  `json:"event"`
+	Summary string `json:"summary"`
+	Subject
+	// Status is the worst of the incidents that stay open, and pass if none does.
+	Status    compiler.Status `json:"status"`
+	Open      int             `json:"open_incidents"`
+	Consumers []string        `json:"consumers,omitempty"`
+	Checks    []Change        `json:"checks"`
+}
+
+// Change is one check whose incident opened, worsened or closed.
+type Change struct {
+	Step Step `json:"change"`
+	Finding
+	OpenedAt time.Time `json:"opened_at"`
+}
+
+// Finding is what an alert repeats of a result. It holds no SQL and no rows.
+type Finding struct {
+	CheckID  string          `json:"check_id"`
+	Window   string          `json:"window,omitempty"`
+	Status   compiler.Status `json:"status"`
+	Severity string          `json:"severity,omitempty"`
+	Value    *float64        `json:"value"`
+	Unit     string          `json:"unit,omitempty"`
+	Expected string          `json:"expected,omitempty"`
+	Message  string          `json:"message"`
+	Source   string          `json:"source,omitempty"`
+}
+
+func testAlert(now time.Time) Alert {
+	return Alert{
+		ID: rand.Text(), Event: EventTest, Summary: "Test alert from Assay; nothing is broken", Status: compiler.Warn, Open: 1,
+		Subject: Subject{ContractID: "assay-test", Server: "test", AsOf: now},
+		Checks:  []Change{{Opened, Finding{CheckID: "test", Status: compiler.Warn, Message: "this route works"}, now}},
+	}
+}
+
+func (a *Alert) summarize() {
+	var broken, recovered, removed []Change
+	for _, change := range a.Checks {
+		switch change.Step {
+		case Resolved:
+			recovered = append(recovered, change)
+		case Removed:
+			removed = append(removed, change)
+		default:
+			broken = append(broken, change)
+		}
+	}
+	var parts []string
+	switch {
+	case len(broken) == 1 && broken[0].CheckID == history.OutageCheck:
+		parts = append(parts, "the data could not be read")
+	case len(broken) > 0 && !slices.ContainsFunc(broken, func(c Change) bool { return c.Status != compiler.Error }):
+		parts = append(parts, named(broken)+" could not be checked")
+	case len(broken) > 0:
+		parts = append(parts, named(broken)+" broke")
+	}
+	switch {
+	case len(recovered) == 1 && recovered[0].CheckID == history.OutageCheck:
+		parts = append(parts, "the data can be read again")
+	case len(recovered) > 0:
+		parts = append(parts, named(recovered)+" recovered")
+	}
+	switch {
+	case len(removed) > 0 && removed[0].Message == contractRetired:
+		parts = append(parts, contractRetired)
+	case len(removed) > 0:
+		parts = append(parts, named(removed)+" left the contract")
+	}
+	if others := a.Open - len(broken); others > 0 {
+		parts = append(parts, fmt.Sprintf("%d still open", others))
+	}
+	place := a.ContractID
+	if a.Server != "" {
+		place += " on " + a.Server
+	}
+	if a.Event == EventEscalated {
+		place = "Not yet fixed: " + place
+	}
+	a.Summary = oneLine(place + ": " + strings.Join(parts, ", "))
+}
+
+// abridged says what changed, and leaves out the lists and the checks' own text.
+func (a *Alert) abridged() Alert {
+	short := *a
+	short.Summary = clip(a.Summary, 100) + " (details refused; see assay history)"
+	short.Checks, short.Consumers, short.Support = []Change{}, nil, nil
+	return short
+}
+
+func named(changes []Change) string {
+	if len(changes) == 1 {
+		return changes[0].CheckID
+	}
+	return fmt.Sprintf("%d checks", len(changes))
+}
+
+// lines gives a line for each of the first changes, and counts the rest.
+func (a *Alert) lines(most int) []string {
+	var lines []string
+	for _, change := range a.Checks[:min(most, len(a.Checks))] {
+		label, since := string(change.Status), change.OpenedAt.UTC().Format("2006-01-02 15:04 UTC")
+		detail := cmp.Or(change.Message, "no detail")
+		switch {
+		case change.Step.closes():
+			label, detail = string(change.Step), "open since "+since
+		case change.Expected != "":
+			detail += " (expected " + change.Expected + ")"
+		}
+		if a.Event == EventEscalated && !change.Step.closes() {
+			detail += ", since " + since
+		}
+		lines = append(lines, clip(oneLine(fmt.Sprintf("%s %s: %s %s", strings.ToUpper(label), change.CheckID, detail, change.Source)), 600))
+	}
+	if rest := len(a.Checks) - len(lines); rest > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", rest))
+	}
+	return lines
+}
+
+// contacts says who owns the data, who is affected and where to ask.
+func (a *Alert) contacts() []string {
+	var lines []string
+	for _, fact := range [][2]string{
+		{"Owner", a.Owner}, {"Affected consumers", strings.Join(a.Consumers, ", ")}, {"Support", strings.Join(a.Support, ", ")},
+		{"Version", a.Version}, {"As of", a.AsOf.UTC().Format(time.RFC3339)},
+	} {
+		if fact[1] != "" {
+			lines = append(lines, fact[0]+": "+clip(oneLine(fact[1]), 500))
+		}
+	}
+	return lines
+}
+
+// oneLine keeps a contract's text from starting a line or a header of its own.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// clip cuts text to a number of bytes, which also keeps any limit in characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
+}

@@ -1,0 +1,168 @@
+package alert
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
+)
+
+// ledger is all that is known of one contract on one server. Incidents and the
+// alerts that they cause are saved together, so a crash cannot part them.
+type ledger struct {
+	Format  int             `json:"format"`
+	Subject Subject         `json:"subject"`
+	Tracker history.Tracker `json:"tracker,omitzero"`
+	// Open has an entry for each of the tracker's open incidents, and Ended one for
+	// each closed incident of which a route has been sent only the opening.
+	Open  []*incident `json:"open,omitempty"`
+	Ended []*incident `json:"ended,omitempty"`
+	Queue []queued    `json:"queue,omitempty"`
+
+	// Recent holds the start of each of the last runs, by its id.
+	Recent map[string]time.Time `json:"recent,omitempty"`
+	// SyncedStart is the start of the store's most recent run when the ledger last took its state.
+	SyncedStart time.Time `json:"synced_start,omitzero"`
+	// Stale is set when the store may know better than the ledger.
+	Stale      bool      `json:"unlearnt,omitempty"`
+	LastSentAt time.Time `json:"last_sent_at,omitzero"`
+}
+
+type incident struct {
+	Finding
+	OpenedAt time.Time `json:"opened_at"`
+	ClosedBy Step      `json:"closed_by,omitempty"`
+	// Scope is nil until a run that may alert has measured the check.
+	Scope *scope `json:"reach,omitempty"`
+	// Notified holds, by route, the worst status that the route has been sent.
+	Notified map[string]compiler.Status `json:"told,omitempty"`
+	// OwnWindow is only read, from a ledger that has no tracker: Window is the one that the contract asks for.
+	OwnWindow bool `json:"own_window,omitempty"`
+}
+
+func (f Finding) series() history.Series { return history.Series{CheckID: f.CheckID, Window: f.Window} }
+
+func (l *ledger) open(series history.Series) *incident {
+	if at := slices.IndexFunc(l.Open, func(i *incident) bool { return i.series() == series }); at >= 0 {
+		return l.Open[at]
+	}
+	return nil
+}
+
+// addTracker completes a ledger from before they had one.
+func (l *ledger) addTracker() {
+	l.Tracker.Windows = map[string]string{}
+	for _, i := range l.Open {
+		l.Tracker.Apply(i.series(), markAt(i.OpenedAt, string(i.Status)))
+		if i.OwnWindow {
+			l.Tracker.Windows[i.CheckID], i.OwnWindow = i.Window, false
+		}
+	}
+}
+
+func markAt(moment time.Time, status string) history.Mark {
+	return history.Mark{Position: history.Position{Time: moment.UTC()}, Status: status}
+}
+
+const (
+	leftContract    = "the check left the contract"
+	contractRetired = "the contract was retired"
+	// recentRuns is enough for the runs that may wait in the outbox between two deliveries.
+	recentRuns = 50
+)
+
+// add applies a run or a retirement, unless one with its id came first: the store drops it too.
+func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool) {
+	if _, repeated := l.Recent[run.ID]; repeated {
+		return
+	}
+	l.remember(run)
+	tracked, removal := trackedRun(run), leftContract
+	l.Subject.RunID, l.Subject.AsOf = run.ID, run.AsOf.UTC()
+	if tracked.Retired {
+		removal = contractRetired
+	} else {
+		l.Subject.Version, l.Subject.Owner, l.Subject.Tier, l.Subject.Support = run.ContractVersion, run.Owner, contract.Settings.Tier, contract.Support
+	}
+	results := map[history.Series]compiler.Result{}
+	for _, result := range run.Results {
+		results[history.Series{CheckID: result.CheckID, Window: result.Window}] = result
+	}
+	for _, event := range l.Tracker.Add(tracked) {
+		finding, affected := findingOf(results[event.Series]), []compiler.Result{results[event.Series]}
+		switch {
+		case event.Newest.Status == history.Removed:
+			finding = Finding{Message: removal}
+		case event.CheckID == history.OutageCheck && run.Outage == "":
+			finding = Finding{Message: "the data can be read again"}
+		case event.CheckID == history.OutageCheck:
+			finding, affected = Finding{Severity: "error", Message: run.Outage}, run.Results
+		}
+		if i := l.follow(event, finding); i != nil && mayAlert {
+			i.Scope = scopeOf(contract, affected)
+		}
+		l.Stale = l.Stale || event.Change == history.Late
+	}
+}
+
+// follow keeps Open and Ended in step with the tracker. It returns the incident that the event opened or continued.
+func (l *ledger) follow(event history.Event, finding Finding) *incident {
+	if event.Change == history.Unchanged || event.Change == history.Late {
+		return nil
+	}
+	i := l.open(event.Series)
+	if i == nil {
+		i = &incident{OpenedAt: event.OpenedAt}
+		l.Open = append(l.Open, i)
+	}
+	finding.CheckID, finding.Window, finding.Status = event.CheckID, event.Window, compiler.Status(event.Newest.Status)
+	if i.Finding = finding; event.IsOpen() {
+		return i
+	}
+	l.Open = slices.DeleteFunc(l.Open, func(other *incident) bool { return other == i })
+	l.end(i, event.Newest.Status)
+	return nil
+}
+
+func (l *ledger) end(i *incident, status string) {
+	if i.ClosedBy, i.Status = Resolved, compiler.Pass; status == history.Removed {
+		i.ClosedBy, i.Status = Removed, compiler.Skipped
+	}
+	if len(i.Notified) > 0 {
+		l.Ended = append(l.Ended, i)
+	}
+}
+
+func (l *ledger) remember(run store.Run) {
+	if l.Recent == nil {
+		l.Recent = map[string]time.Time{}
+	}
+	if len(l.Recent) >= recentRuns {
+		oldest := slices.MinFunc(slices.Collect(maps.Keys(l.Recent)), func(a, b string) int { return l.Recent[a].Compare(l.Recent[b]) })
+		delete(l.Recent, oldest)
+	}
+	l.Recent[run.ID] = run.StartedAt.UTC().Truncate(time.Microsecond)
+}
+
+func trackedRun(run store.Run) history.Run {
+	tracked := history.Run{
+		Position: history.PositionOf(run.AsOf, run.StartedAt, run.ID), ContractHash: run.ContractHash, Declared: run.Declared,
+		Outage: run.Outage != "", Backfill: run.Trigger == store.Backfill, Missed: run.Missed > 0, Retired: run.Status == history.Retired,
+	}
+	for _, r := range run.Results {
+		tracked.Results = append(tracked.Results, history.Result{Series: history.Series{CheckID: r.CheckID, Window: r.Window}, Status: string(r.Status)})
+	}
+	return tracked
+}
+
+func findingOf(r compiler.Result) Finding {
+	if r.Value != nil && (math.IsNaN(*r.Value) || math.IsInf(*r.Value, 0)) {
+		r.Value = nil
+	}
+	return Finding{r.CheckID, r.Window, r.Status, r.Severity, r.Value, r.Unit, r.Expected, r.Message, r.Source}
+}

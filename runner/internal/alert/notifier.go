@@ -1,0 +1,124 @@
+package alert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
+)
+
+// Options say where a Notifier keeps its state, and whom it reports to.
+type Options struct {
+	StateDir string
+	Store    history.Store
+	Warn     func(error)
+	Log      *slog.Logger
+}
+
+// Notifier turns runs into alerts, and delivers them. Goroutines and processes may share its state.
+type Notifier struct {
+	dir    string
+	routes []*route
+	store  history.Store
+	warn   func(error)
+	log    *slog.Logger
+
+	updating sync.Mutex
+	unsaved  sync.Map // By path, the JSON of each ledger that the disk would not take.
+	sent     sync.Map // By id, when each alert that is still queued was sent.
+
+	syncs         sync.Map // By history.Contract, the *syncing that its next run waits for.
+	warnedOfStore sync.Once
+	asking        sync.Mutex // Guards what follows.
+	askedAt       time.Time
+	starts        func() (map[history.Contract]time.Time, error)
+}
+
+// New makes a Notifier for the routes in cfg. It opens nothing. With no routes it
+// only follows incidents, so that a later run can alert on the right ones.
+func New(cfg *config.Config, options Options) (*Notifier, error) {
+	routes, err := newRoutes(cfg)
+	return &Notifier{dir: filepath.Join(options.StateDir, "alerts"), routes: routes, store: options.Store, warn: options.Warn, log: options.Log}, err
+}
+
+// Unusable names the routes that cannot send, for want of a variable or a valid address.
+func (n *Notifier) Unusable() error {
+	var problems []error
+	for _, r := range n.routes {
+		if r.unusable != nil {
+			problems = append(problems, fmt.Errorf("the alert route %s cannot be used: %w", r.name, r.unusable))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Enqueue queues the alerts that a run calls for. The contract is nil for a retirement.
+func (n *Notifier) Enqueue(ctx context.Context, contract *contracts.Contract, run store.Run) error {
+	key, mayAlert := history.Contract{ID: run.ContractID, Server: run.Server}, len(n.routes) > 0
+	synced := n.awaitSync(ctx, key)
+	err := n.update(key, func(l *ledger) {
+		l.Stale = l.Stale || !synced
+		if l.add(contract, run, mayAlert); mayAlert {
+			l.queueAlerts(n.routes, time.Now())
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("the alert state of %s cannot be saved: %w", run.ContractID, err)
+	}
+	return nil
+}
+
+// escalate queues the incidents that have by now been open for long enough.
+func (n *Notifier) escalate() {
+	for _, l := range n.ledgers() {
+		if len(l.Open) > 0 {
+			if err := n.update(l.Subject.contract(), func(l *ledger) { l.queueAlerts(n.routes, time.Now()) }); err != nil {
+				n.warn(err)
+			}
+		}
+	}
+}
+
+// Pending is the number of alerts that wait to be delivered.
+func (n *Notifier) Pending() (pending int) {
+	for _, l := range n.ledgers() {
+		for _, q := range l.Queue {
+			if n.sentAt(q).IsZero() && slices.ContainsFunc(n.routes, q.isFor) {
+				pending++
+			}
+		}
+	}
+	return pending
+}
+
+// Test sends a test alert, once, to the routes with those names or else to all, and reports on each.
+func (n *Notifier) Test(ctx context.Context, wanted []string, report func(route string, err error)) error {
+	if len(n.routes) == 0 {
+		return errors.New("there are no alert routes; add one under notify: in assay.yaml")
+	}
+	var names []string
+	for _, r := range n.routes {
+		names = append(names, r.name)
+	}
+	for _, name := range wanted {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("there is no route %q; the routes are %s", name, strings.Join(names, ", "))
+		}
+	}
+	for _, r := range n.routes {
+		if len(wanted) == 0 || slices.Contains(wanted, r.name) {
+			report(r.name, r.send(ctx, testAlert(time.Now().UTC().Truncate(time.Second))))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package alert
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/assay/assay/compiler"
+)
+
+const pagerDutyEndpoint = "https://events.pagerduty.com/v2/enqueue"
+
+func init() { register(channelKind{key: "pagerduty", hasEndpoint: true, open: newPagerDuty}) }
+
+func newPagerDuty(to destination) (channel, error) {
+	if to.target == "" {
+		return nil, errors.New("its integration key is empty")
+	}
+	return newPoster(to, to.expand(cmp.Or(to.Endpoint, pagerDutyEndpoint)), func(a Alert) []any { return pagerDutyEvents(a, to.target, to.routeKey) })
+}
+
+type pagerDutyEvent struct {
+	RoutingKey string            `json:"routing_key"`
+	Action     string            `json:"event_action"`
+	DedupKey   string            `json:"dedup_key"`
+	Client     string            `json:"client,omitempty"`
+	Payload    *pagerDutyPayload `json:"payload,omitempty"`
+}
+
+type pagerDutyPayload struct {
+	Summary   string    `json:"summary"`
+	Source    string    `json:"source"`
+	Severity  string    `json:"severity"`
+	Timestamp time.Time `json:"timestamp"`
+	Component string    `json:"component"`
+	Details   struct {
+		Checks   []string `json:"checks"`
+		Contract []string `json:"contract"`
+	} `json:"custom_details"`
+}
+
+// pagerDutyEvents keeps one PagerDuty alert for each contract, resolved with its last incident.
+func pagerDutyEvents(a Alert, integrationKey, routeKey string) []any {
+	resolve := pagerDutyEvent{RoutingKey: integrationKey, Action: "resolve", DedupKey: "assay-" + digest(a.ContractID, a.Server, routeKey)}
+	if a.Open == 0 {
+		return []any{resolve}
+	}
+	payload := &pagerDutyPayload{
+		Summary: clip(a.Summary, 1024), Source: clip(cmp.Or(a.Server, "assay"), 255), Severity: "error",
+		Timestamp: a.AsOf, Component: clip(a.ContractID, 255),
+	}
+	payload.Details.Checks, payload.Details.Contract = a.lines(100), a.contacts()
+	switch {
+	case a.Event == EventTest:
+		payload.Severity = "info"
+	case a.Status == compiler.Warn:
+		payload.Severity = "warning"
+	case a.Tier == "critical":
+		payload.Severity = "critical"
+	}
+	trigger := resolve
+	trigger.Action, trigger.Client, trigger.Payload = "trigger", "Assay", payload
+	if a.Event == EventTest {
+		return []any{trigger, resolve}
+	}
+	return []any{trigger}
+}

@@ -1,0 +1,197 @@
+package alert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
+)
+
+const (
+	syncTimeout = 20 * time.Second
+	// syncWait is the longest that the store may delay the alerts of a contract that has a ledger.
+	syncWait = 2 * time.Second
+	// startsShared is how long contracts that are due together use one answer from the store.
+	startsShared = time.Minute
+)
+
+// syncing is one catch-up with the store. Its err is set once done is closed.
+type syncing struct {
+	done     chan struct{}
+	err      error
+	deadline func() time.Time // Fixed by the first run to wait.
+}
+
+// Prepare starts to bring the contracts' ledgers up to date with the store, while
+// they are checked. Other machines may have stored runs and sent alerts by dueAt.
+func (n *Notifier) Prepare(ctx context.Context, dueAt time.Time, contracts ...history.Contract) (wait func()) {
+	if len(n.routes) == 0 || len(contracts) == 0 {
+		return func() {}
+	}
+	s := &syncing{done: make(chan struct{}), deadline: sync.OnceValue(func() time.Time { return time.Now().Add(syncWait) })}
+	for _, contract := range contracts {
+		n.syncs.Store(contract, s)
+	}
+	go func() {
+		defer close(s.done)
+		ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+		defer cancel()
+		if err := n.sync(ctx, dueAt, contracts); !errors.Is(err, store.ErrEmpty) {
+			s.err = err
+		}
+	}()
+	return func() { <-s.done }
+}
+
+// awaitSync reports whether a ledger is up to date. If not, the run alerts anyway: better a repeated alert than none.
+func (n *Notifier) awaitSync(ctx context.Context, contract history.Contract) bool {
+	found, prepared := n.syncs.LoadAndDelete(contract)
+	if !prepared {
+		n.Prepare(ctx, time.Now(), contract)
+		if found, prepared = n.syncs.LoadAndDelete(contract); !prepared {
+			return false
+		}
+	}
+	s := found.(*syncing)
+	var timeUp <-chan time.Time
+	_, noLedger := n.read(n.ledgerPath(contract))
+	if noLedger == nil {
+		timeUp = time.After(max(time.Until(s.deadline()), time.Millisecond))
+	}
+	select {
+	case <-s.done:
+	case <-timeUp:
+		return false
+	}
+	if s.err != nil && noLedger != nil {
+		n.warnedOfStore.Do(func() {
+			n.warn(fmt.Errorf("%w; with no local state either, an alert that was sent before may be sent again", s.err))
+		})
+	}
+	return s.err == nil
+}
+
+// sync asks one cheap question, and more only about the contracts that have had runs elsewhere.
+func (n *Notifier) sync(ctx context.Context, dueAt time.Time, contracts []history.Contract) error {
+	starts, err := n.lastStarts(ctx, dueAt)
+	if err != nil {
+		return err
+	}
+	var behind []history.Contract
+	var ids []string
+	for _, contract := range contracts {
+		if start, stored := starts[contract]; stored {
+			if l, err := n.read(n.ledgerPath(contract)); err != nil || l.isBehind(start) {
+				behind, ids = append(behind, contract), append(ids, contract.ID)
+			}
+		}
+	}
+	if len(behind) == 0 {
+		return nil
+	}
+	askedAt := time.Now()
+	states, err := n.store.AlertStates(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, contract := range behind {
+		// The run's own update reports a ledger that cannot be read or saved.
+		_ = n.update(contract, func(l *ledger) {
+			if l.LastSentAt.After(askedAt) && time.Until(l.LastSentAt) <= 0 {
+				l.Stale = true // The store's answer may lack that alert.
+				return
+			}
+			if l.SyncedStart, l.Stale = starts[contract], false; states[contract] != nil {
+				l.adopt(*states[contract])
+			}
+		})
+	}
+	return nil
+}
+
+func (n *Notifier) lastStarts(ctx context.Context, dueAt time.Time) (map[history.Contract]time.Time, error) {
+	n.asking.Lock()
+	if n.askedAt.Before(dueAt) || time.Since(n.askedAt) > startsShared {
+		n.askedAt = time.Now()
+		n.starts = sync.OnceValues(func() (map[history.Contract]time.Time, error) { return n.store.LastStarts(ctx) })
+	}
+	starts := n.starts
+	n.asking.Unlock()
+	return starts()
+}
+
+func (l *ledger) isBehind(lastStart time.Time) bool {
+	return l.Stale || !lastStart.Equal(l.SyncedStart) && !slices.ContainsFunc(slices.Collect(maps.Values(l.Recent)), lastStart.Equal)
+}
+
+// adopt takes the store's incidents as marks, so that newer ones of the ledger's own
+// prevail. What the store lacks proves nothing: it may have been pruned or replaced.
+func (l *ledger) adopt(stored history.AlertState) {
+	for _, i := range stored.Incidents {
+		series := history.Series{CheckID: i.CheckID, Window: i.Window}
+		switch {
+		case i.ClosedAt != nil && !history.IsAhead(*i.ClosedAt, time.Now()):
+			l.follow(l.Tracker.Apply(series, markAt(*i.ClosedAt, *i.ClosedBy)), closingFinding(*i.ClosedBy))
+		case i.ClosedAt == nil && !history.IsAhead(i.OpenedAt, time.Now()):
+			if l.open(series) == nil {
+				l.follow(l.Tracker.Apply(series, markAt(i.OpenedAt, i.Status)), Finding{Severity: i.Severity, Message: i.Message})
+			}
+			// A route's alerts on one incident keep the time that the first gave.
+			if open := l.open(series); open != nil && len(open.Notified) == 0 && !i.OpenedAt.Before(l.Tracker.States[series].ClearAt) {
+				open.OpenedAt = i.OpenedAt.UTC()
+			}
+		}
+	}
+	for _, notice := range stored.Notices {
+		l.adoptNotice(notice)
+	}
+}
+
+func closingFinding(closedBy string) Finding {
+	if closedBy == history.Removed {
+		return Finding{Message: leftContract}
+	}
+	return Finding{Message: "it passed in an earlier run"}
+}
+
+// adoptNotice takes the last that a route was sent about a series, by any machine.
+func (l *ledger) adoptNotice(notice history.Notice) {
+	series := history.Series{CheckID: notice.CheckID, Window: notice.Window}
+	if slices.ContainsFunc(l.Queue, func(q queued) bool {
+		return q.Route == notice.Route && slices.ContainsFunc(q.Alert.Checks, func(c Change) bool { return c.series() == series })
+	}) {
+		return // What waits here is newer.
+	}
+	known := false
+	for _, i := range slices.Concat(l.Ended, l.Open) {
+		switch {
+		case i.series() != series || i.Notified[notice.Route] == "":
+		case notice.Closing && notice.SentAt.After(i.OpenedAt), i.ClosedBy != "" && notice.OpenedAt.After(i.OpenedAt):
+			delete(i.Notified, notice.Route)
+		default:
+			known = true
+			i.markNotified(notice.Route, compiler.Status(notice.Status))
+		}
+	}
+	if known || notice.Closing {
+		return
+	}
+	if l.open(series) == nil {
+		l.follow(l.Tracker.Apply(series, markAt(notice.OpenedAt, notice.Status)), Finding{})
+	}
+	state, i := l.Tracker.States[series], l.open(series)
+	if i == nil || notice.OpenedAt.Before(state.ClearAt) {
+		// That incident has closed, and the route is yet to be sent so.
+		i = &incident{Finding: closingFinding(state.Newest.Status), OpenedAt: notice.OpenedAt.UTC()}
+		i.CheckID, i.Window = series.CheckID, series.Window
+		defer l.end(i, state.Newest.Status)
+	}
+	i.markNotified(notice.Route, compiler.Status(notice.Status))
+}

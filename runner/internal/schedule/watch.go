@@ -1,0 +1,213 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/calendar"
+	"github.com/assay/assay/internal/retry"
+)
+
+// settleTime is how long a changed file must stay as it is before it is read. Half
+// of a contract is often a valid one.
+const settleTime = 200 * time.Millisecond
+
+// file is a contract's file, and the last good plan that came of it.
+type file struct {
+	// stamps holds the file and those that it refers to, as they were when it was read.
+	stamps  map[string]fs.FileInfo
+	plan    *calendar.Plan
+	problem error
+}
+
+func stamp(path string) fs.FileInfo {
+	info, _ := os.Stat(path)
+	return info
+}
+
+func sameStamp(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode()
+}
+
+func (f *file) changed() bool {
+	for path, was := range f.stamps {
+		if !sameStamp(was, stamp(path)) {
+			return true
+		}
+	}
+	return f.stamps == nil
+}
+
+// refresh reads the files that are new or changed, and reports whether any was.
+func (s *Scheduler) refresh(ctx context.Context) (changed bool) {
+	for _, path := range s.find() {
+		if s.files[path] == nil {
+			s.files[path] = &file{}
+		}
+	}
+	// A known file stays known while it exists, even if it no longer looks like a contract.
+	touched := map[string]fs.FileInfo{}
+	for path, f := range s.files {
+		if f.changed() {
+			touched[path] = stamp(path)
+		}
+	}
+	if len(touched) == 0 || len(s.jobs) > 0 && !retry.Sleep(ctx, settleTime, nil) {
+		return false
+	}
+	for _, path := range slices.Sorted(maps.Keys(touched)) {
+		info := stamp(path)
+		if !sameStamp(touched[path], info) {
+			continue
+		}
+		changed = true
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			delete(s.files, path)
+		} else {
+			s.reload(path, info)
+		}
+	}
+	return changed
+}
+
+// find lets a path that yields nothing hold up no other.
+func (s *Scheduler) find() []string {
+	paths, err := contracts.Find(s.Paths...)
+	note := ""
+	if err != nil {
+		note = err.Error()
+	}
+	if note != "" && note != s.pathsNote {
+		s.Log.Warn("a path yields no contracts; it is still watched", "error", note)
+	}
+	s.pathsNote = note
+	return paths
+}
+
+func (s *Scheduler) reload(path string, info fs.FileInfo) {
+	f := s.files[path]
+	f.stamps = map[string]fs.FileInfo{path: info}
+	plan, err := calendar.Load(path, s.Defaults)
+	if plan != nil {
+		if _, _, lacking := s.Pipeline.Server(plan.Contract); lacking != nil {
+			plan, err = nil, lacking
+		}
+	}
+	if plan != nil {
+		for _, object := range plan.Contract.Foreign {
+			if object.File != path {
+				f.stamps[object.File] = stamp(object.File)
+			}
+		}
+	}
+	if err == nil && f.plan != nil {
+		err = regression(f.plan, plan)
+	}
+	switch f.problem = err; {
+	case err != nil && f.plan != nil:
+		s.Log.Error("a bad edit is ignored; the last good version keeps running", "contract", f.plan.Contract.ID, "error", err)
+		return
+	case plan == nil:
+		s.Log.Error("a contract cannot be used, and does not run", "error", err)
+		return
+	case err != nil:
+		s.Log.Error("a schedule is not valid; its terms take the next one there is", "contract", plan.Contract.ID, "error", err)
+	}
+	f.plan = plan
+	for _, problem := range plan.Contract.Problems {
+		s.Log.Warn("a contract has a problem", "contract", plan.Contract.ID, "error", problem)
+	}
+	if len(plan.Unscheduled) > 0 {
+		s.Log.Warn("terms have no schedule, and do not run; give the contract one, or pass --cron",
+			"contract", plan.Contract.ID, "checks", calendar.CheckIDs(plan.Unscheduled))
+	}
+}
+
+// regression finds what makes an edit worse than the version that is running.
+func regression(running, edited *calendar.Plan) error {
+	for _, problem := range edited.Contract.Problems {
+		known := func(old contracts.Problem) bool { return old.Message == problem.Message }
+		if !problem.Warning && !slices.ContainsFunc(running.Contract.Problems, known) {
+			return problem
+		}
+	}
+	return nil
+}
+
+// requireWork refuses to start on contracts of which none can ever run.
+func (s *Scheduler) requireWork() error {
+	problem := errors.New("no term has a schedule; pass --cron '0 2 * * *', or set one in the contract or in assay.yaml")
+	for _, path := range slices.Sorted(maps.Keys(s.files)) {
+		f := s.files[path]
+		if f.plan != nil && len(f.plan.Rounds) > 0 {
+			return nil
+		}
+		problem = cmp.Or(f.problem, problem)
+	}
+	if len(s.files) > 0 {
+		return fmt.Errorf("nothing to schedule: %w", problem)
+	}
+	// An empty folder may be filled later, but a name that is not there is more likely mistyped.
+	if !slices.ContainsFunc(s.Paths, func(path string) bool { return stamp(path) != nil }) {
+		return errors.New(s.pathsNote)
+	}
+	return nil
+}
+
+// assign hands each job the plan that it should now follow, or none.
+func (s *Scheduler) assign(ctx, runs context.Context) {
+	plans, badFiles := map[jobKey]*calendar.Plan{}, 0
+	for _, path := range slices.Sorted(maps.Keys(s.files)) {
+		f := s.files[path]
+		if f.problem != nil {
+			badFiles++
+		}
+		if f.plan == nil {
+			continue
+		}
+		server, _, _ := s.Pipeline.Server(f.plan.Contract)
+		key, plan := jobKey{f.plan.Contract.ID, server}, f.plan
+		if other := plans[key]; other != nil {
+			// The file that is running keeps its place.
+			if j := s.jobs[key]; j == nil || j.plan() == nil || j.plan().Contract.Path != path {
+				plan, other = other, plan
+			}
+			if plan.Contract.Hash != other.Contract.Hash {
+				badFiles++
+				s.Log.Error("two files have the same contract id; only one runs", "contract", key.contractID, "runs", plan.Contract.Path, "ignored", other.Contract.Path)
+			}
+		}
+		plans[key] = plan
+	}
+	for key, j := range s.jobs {
+		if plans[key] == nil && j.plan() != nil {
+			j.follow(nil)
+			s.metrics.forget(key)
+			s.Log.Info("contract removed", "contract", key.contractID, "server", key.server)
+		}
+	}
+	for key, plan := range plans {
+		j := s.jobs[key]
+		if j == nil {
+			j = newJob(s, key)
+			s.start(ctx, runs, j)
+		}
+		if j.plan() != plan {
+			j.follow(plan)
+			j.log.Info("contract loaded", "version", plan.Contract.Version, "path", plan.Contract.Path)
+		}
+	}
+	s.metrics.contracts.Set(float64(len(plans)))
+	s.metrics.badFiles.Set(float64(badFiles))
+}

@@ -1,0 +1,161 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
+)
+
+// Request is one contract to check.
+type Request struct {
+	Contract *contracts.Contract
+	Options
+	// FirstDay and LastDay are the dates to check when Trigger is store.Backfill.
+	FirstDay, LastDay time.Time
+	// Samples is how many offending rows to fetch for each broken check.
+	Samples int
+	// Done, if set, is called when the check has ended.
+	Done func()
+}
+
+// Outcome is what became of a Request.
+type Outcome struct {
+	// Runs has one run, or one for each day of a backfill.
+	Runs []store.Run
+	// LeftOut names the checks that a backfill left out, because they do not depend on the day.
+	LeftOut []string
+	Samples []Sample
+	// Err says why there is no run. Data that cannot be reached gives a run with an Outage instead.
+	Err error
+}
+
+// Sample is some rows that broke a check, with classified values masked. It is never stored or sent.
+type Sample struct {
+	CheckID string
+	Columns []string
+	Rows    [][]*string // A cell is nil for NULL.
+	Err     error       // Why the rows could not be fetched.
+}
+
+// contractsAtOnce shortens the wait on a warehouse without crowding it.
+const contractsAtOnce = 4
+
+// Run checks contracts side by side, and gives their outcomes in the same order.
+// Each run is recorded and alerted on as soon as it ends. If the runs only reached
+// the outbox, the error is a *store.PendingError. An alert that could not be
+// delivered stays queued, with a warning. Options.MaxBytes caps the call as a whole.
+func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, error) {
+	b, r := p.begin(ctx), p.options.Runner.fork()
+	requests = slices.Clone(requests)
+	groups, alerting := r.groupByHistory(requests)
+	b.prepare(alerting)
+
+	outcomes := make([]Outcome, len(requests))
+	past := &recall{p: p, deliver: !p.options.NoStore, failure: p.noHistory}
+	var checks errgroup.Group
+	checks.SetLimit(contractsAtOnce)
+	for _, group := range groups {
+		checks.Go(func() error {
+			var runs []store.Run
+			for _, i := range group {
+				outcomes[i] = r.check(ctx, requests[i], past)
+				if runs = append(runs, storable(outcomes[i].Runs)...); requests[i].Done != nil {
+					requests[i].Done()
+				}
+			}
+			b.record(requests[group[0]].Contract, merge(runs)...)
+			return nil
+		})
+	}
+	_ = checks.Wait()
+	_ = r.Close()
+	if p.options.Checked != nil {
+		p.options.Checked(outcomes)
+	}
+	return outcomes, b.finish()
+}
+
+// groupByHistory puts together the requests that would write the same series for
+// the same moment, as two files with one id do, and gives each group one run id.
+// It also lists the contracts that may alert.
+func (r *Runner) groupByHistory(requests []Request) (groups [][]int, alerting []history.Contract) {
+	type key struct {
+		history.Contract
+		runID   string
+		trigger store.Trigger
+		asOf    int64
+	}
+	groupOf := map[key]int{}
+	for i := range requests {
+		request := &requests[i]
+		server, _, _ := r.server(request.Contract, request.Options)
+		k := key{history.Contract{ID: request.Contract.ID, Server: server}, request.RunID, request.Trigger, request.AsOf.UnixMicro()}
+		if at, found := groupOf[k]; found {
+			groups[at], request.RunID = append(groups[at], i), requests[groups[at][0]].RunID
+			continue
+		}
+		groupOf[k], groups, request.RunID = len(groups), append(groups, []int{i}), cmp.Or(request.RunID, newRunID())
+		if request.Trigger != store.Backfill {
+			alerting = append(alerting, k.Contract)
+		}
+	}
+	return groups, alerting
+}
+
+// check is the pipeline's first step. It reads the store and writes nothing.
+func (r *Runner) check(ctx context.Context, request Request, past *recall) (outcome Outcome) {
+	if outcome.Err = context.Cause(ctx); outcome.Err != nil {
+		return outcome
+	}
+	if request.Trigger == store.Backfill {
+		outcome.Runs, outcome.LeftOut, outcome.Err = r.backfill(ctx, request.Contract, request.FirstDay, request.LastDay, request.Options)
+		return outcome
+	}
+	if request.History == nil {
+		request.History = past.historyOf(ctx, request)
+	}
+	run, tables, err := r.runAndList(ctx, request.Contract, request.Options, badrows.Want{Samples: request.Samples})
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	for _, table := range tables {
+		outcome.Samples = append(outcome.Samples, sampleOf(table))
+	}
+	outcome.Runs = []store.Run{run}
+	return outcome
+}
+
+func sampleOf(table badrows.Table) Sample {
+	rows, err := table.Collect()
+	sample := Sample{CheckID: table.Name, Err: err}
+	for _, column := range table.Columns {
+		sample.Columns = append(sample.Columns, column.Name)
+	}
+	for _, row := range rows {
+		sample.Rows = append(sample.Rows, row.Cells)
+	}
+	return sample
+}
+
+// storable leaves out a backfill's errors, which say nothing about those days, and runs with no result.
+func storable(runs []store.Run) (kept []store.Run) {
+	for _, run := range runs {
+		if run.Trigger == store.Backfill {
+			run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool { return r.Status == compiler.Error })
+			run.Status = compiler.Worst(run.Results)
+		}
+		if len(run.Results) > 0 {
+			kept = append(kept, run)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/calendar"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/rule"
+)
+
+// recallTimeout keeps a store that does not answer from holding up a run for long.
+const recallTimeout = 30 * time.Second
+
+// recall gathers the history that some terms are judged by.
+type recall struct {
+	p    *Pipeline
+	cron string // The schedule of terms that name none, in place of the settings' own.
+
+	mu sync.Mutex
+	// deliver empties the outbox before the first read, so that the history is complete.
+	deliver bool
+	failure error // Once the store has failed, no later contract waits for it.
+}
+
+func (c *recall) historyOf(ctx context.Context, request Request) *history.History {
+	contract, r, past := request.Contract, c.p.options.Runner, &history.History{}
+	if history.NeedsOf(contract).Any() {
+		server, _, _ := r.server(contract, request.Options)
+		past = c.read(ctx, contract, server, cmp.Or(request.AsOf, time.Now()))
+	}
+	if slices.ContainsFunc(contract.Terms, func(t *contracts.Term) bool { _, is := t.Rule.(rule.TimeToDetect); return is }) {
+		past.LongestGap = calendar.LongestGap(contract, calendar.DefaultsOf(r.config, c.cron))
+	}
+	return past
+}
+
+func (c *recall) read(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failure != nil {
+		return &history.History{Unread: c.failure}
+	}
+	ctx, cancel := context.WithTimeout(ctx, recallTimeout)
+	defer cancel()
+	// Reading comes first, because it gives up sooner on a store that is locked or down.
+	past := c.p.history.Recall(ctx, contract, server, asOf)
+	if past.Unread == nil && c.deliver && c.p.results.Pending() > 0 {
+		if past = (&history.History{Unread: c.p.results.Deliver(ctx)}); past.Unread == nil {
+			past = c.p.history.Recall(ctx, contract, server, asOf)
+		}
+	}
+	c.failure, c.deliver = past.Unread, false
+	return past
+}

@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/compiler"
+)
+
+// ContractDetail is the state and recent history of one contract on one server.
+type ContractDetail struct {
+	ContractID, Server string
+	// ContractPath and ContractText are those of the newest run.
+	ContractPath, ContractText string
+	Checks                     []CheckDetail
+	Incidents                  []Incident // Oldest first.
+}
+
+// CheckDetail is the state and recent history of one series.
+type CheckDetail struct {
+	Newest Point
+	// Recent ends with Newest. Its points have only a time, trigger, version,
+	// status, value and expected range, and a message unless they passed.
+	Recent []Point
+	// Retired is set when the newest run's contract no longer has the check.
+	Retired bool
+	// These are from the slo view.
+	Measured, Passed              int64
+	Objective, Budget, BudgetLeft float64
+}
+
+// ContractDetails describes one contract on one server or, if the id is empty,
+// all of them, with the last so many runs of each series.
+func (s *Store) ContractDetails(ctx context.Context, contractID, server string, last int) (all []ContractDetail, err error) {
+	r := detailReader{where: "TRUE"}
+	if contractID != "" {
+		r.where, r.args = "contract_id = ? AND server = ?", []any{contractID, server}
+	}
+	err = s.read(ctx, func(db session) (err error) {
+		r.db = db
+		all, err = r.read(ctx, last)
+		return err
+	})
+	return all, err
+}
+
+type detailReader struct {
+	db    session
+	where string
+	args  []any
+}
+
+// newestTexts is the hash of the text that each contract last ran under.
+func (r detailReader) newestTexts() string {
+	return `(SELECT contract_id, server, contract_hash FROM {{table "run_log"}} AS l WHERE missed = 0 AND ` + r.where + `
+		QUALIFY ROW_NUMBER() OVER (PARTITION BY contract_id, server ORDER BY {{newestFirst "l"}}) = 1) AS n`
+}
+
+func (r detailReader) read(ctx context.Context, last int) ([]ContractDetail, error) {
+	texts, err := selectRows[struct{ ID, Server, Path, Text string }](ctx, r.db, `
+		SELECT n.contract_id AS id, n.server, COALESCE(t.path, '') AS path, COALESCE(t.text, '') AS text FROM `+r.newestTexts()+`
+		LEFT JOIN {{table "contract_texts"}} AS t ON t.contract_hash = n.contract_hash ORDER BY 1, 2`, r.args...)
+	if err != nil {
+		return nil, err
+	}
+	checks, err := r.checks(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	incidents, err := selectRows[Incident](ctx, r.db, `SELECT `+incidentColumns+` FROM {{table "incidents"}} WHERE `+r.where+incidentOrder, r.args...)
+	incidentsOf := map[[2]string][]Incident{}
+	for _, incident := range incidents {
+		key := [2]string{incident.ContractID, incident.Server}
+		incidentsOf[key] = append(incidentsOf[key], incident)
+	}
+	all := make([]ContractDetail, len(texts))
+	for i, text := range texts {
+		key := [2]string{text.ID, text.Server}
+		all[i] = ContractDetail{
+			ContractID: text.ID, Server: text.Server, ContractPath: text.Path, ContractText: text.Text,
+			Checks: checks[key], Incidents: incidentsOf[key],
+		}
+	}
+	return all, err
+}
+
+func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]CheckDetail, error) {
+	newest, err := selectRows[resultRow](ctx, r.db, `SELECT * FROM {{table "latest"}} WHERE `+r.where+` ORDER BY check_id, window_length`, r.args...)
+	if err != nil {
+		return nil, err
+	}
+	recent, err := r.recent(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	budgets, err := r.budgets(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := selectRows[struct{ ID, Server, Name string }](ctx, r.db, `
+		SELECT n.contract_id AS id, n.server, c.check_id AS name FROM `+r.newestTexts()+`
+		JOIN {{table "contract_checks"}} AS c ON c.contract_hash = n.contract_hash`, r.args...)
+	declared, described := map[[3]string]bool{}, map[[2]string]bool{}
+	for _, check := range listed {
+		declared[[3]string{check.ID, check.Server, check.Name}], described[[2]string{check.ID, check.Server}] = true, true
+	}
+	checks := map[[2]string][]CheckDetail{}
+	for _, row := range newest {
+		key, check := [2]string{row.ContractID, row.Server}, budgets[row.SeriesID]
+		check.Newest = Point{RunID: row.RunID, AsOf: row.AsOf.UTC(), Trigger: Trigger(row.Trigger), ContractVersion: row.ContractVersion, Result: row.result()}
+		check.Recent, check.Retired = recent[row.SeriesID], described[key] && !declared[[3]string{row.ContractID, row.Server, row.CheckID}]
+		checks[key] = append(checks[key], check)
+	}
+	return checks, err
+}
+
+func (r detailReader) recent(ctx context.Context, last int) (map[int64][]Point, error) {
+	rows, err := selectRows[struct {
+		Series                          int64
+		Moment                          time.Time
+		Cause, Version, Status, Message string
+		Value, Low, High                *float64
+	}](ctx, r.db, fmt.Sprintf(`
+		SELECT
+		  series_id AS series, {{time "r"}} AS moment, {{column "trigger"}} AS cause, contract_version AS version, status,
+		  CASE WHEN status = 'pass' THEN '' ELSE message END AS message, value, expected_low AS low, expected_high AS high
+		FROM {{table "results"}} AS r WHERE %s
+		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id ORDER BY {{newestFirst "r"}}) <= %d
+		ORDER BY moment, started_at, run_id`, r.where, last), r.args...)
+	points := map[int64][]Point{}
+	for _, row := range rows {
+		points[row.Series] = append(points[row.Series], Point{
+			AsOf: row.Moment.UTC(), Trigger: Trigger(row.Cause), ContractVersion: row.Version,
+			Result: compiler.Result{Status: compiler.Status(row.Status), Message: row.Message, Value: row.Value, Low: row.Low, High: row.High},
+		})
+	}
+	return points, err
+}
+
+func (r detailReader) budgets(ctx context.Context) (map[int64]CheckDetail, error) {
+	rows, err := selectRows[struct {
+		ID, Server, Name, Span       string
+		Measured, Passed             int64
+		Objective, Budget, Remaining float64
+	}](ctx, r.db, `
+		SELECT
+		  contract_id AS id, server, check_id AS name, window_length AS span, measured, passed, objective,
+		  error_budget AS budget, error_budget_left AS remaining
+		FROM {{table "slo"}} WHERE `+r.where, r.args...)
+	budgets := map[int64]CheckDetail{}
+	for _, row := range rows {
+		budgets[seriesID(row.ID, row.Server, row.Name, row.Span)] = CheckDetail{
+			Measured: row.Measured, Passed: row.Passed, Objective: row.Objective, Budget: row.Budget, BudgetLeft: row.Remaining,
+		}
+	}
+	return budgets, err
+}
