@@ -10,6 +10,12 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
+func init() {
+	register((*check).aggregate)
+	register((*check).lacks)
+	register((*check).expression)
+}
+
 var aggregates = map[rule.Func]struct {
 	sql  sql.Func
 	noun string
@@ -170,7 +176,7 @@ func (k *check) expression(r rule.Expression) (judge, error) {
 	// There is no telling where a filter would go inside the author's aggregate.
 	s.rows.Where, s.where = sql.And(s.rows.Where, s.where), nil
 	result := k.measure(s.rows, scan.Aggregate{Of: aggregate})
-	return k.value(s, excerpt(r.SQL), func(v values) sql.Value { return v.of(result) })
+	return k.value(s, rule.Excerpt(r.SQL), func(v values) sql.Value { return v.of(result) })
 }
 
 // value judges a number that is not a count of offenders. The scope has no table

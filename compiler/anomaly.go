@@ -12,6 +12,8 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
+func init() { registerTableless((*check).anomaly) }
+
 func (k *check) anomaly(r rule.Anomaly) (judge, error) {
 	i := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == r.CheckID })
 	if i < 0 {

@@ -12,6 +12,8 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
+func init() { registerTableless((*check).query) }
+
 var (
 	placeholder = regexp.MustCompile(`\$?\{(object|table|model|property|column|field|schema|dataset|database|project|window_start|window_end)\}`)
 	quotedChain = regexp.MustCompile("^[\"`](\\{\\w+\\}(?:\\.\\{\\w+\\})*)[\"`]$")

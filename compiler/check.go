@@ -100,82 +100,6 @@ func (k *check) failure() error {
 	return failure
 }
 
-func (k *check) build() (judge, error) {
-	switch r := k.term.Rule.(type) {
-	case rule.Unmeasurable:
-		return nil, skip(r.Reason)
-	case rule.Broken:
-		return nil, errors.New(r.Reason)
-	case rule.Exists:
-		return k.exists()
-	case rule.Expiry:
-		return k.expiry(r)
-	case rule.Availability, rule.TimeToDetect, rule.TimeToNotify, rule.TimeToRepair:
-		return k.fromHistory(r)
-	case rule.Anomaly:
-		return k.anomaly(r)
-	case rule.Query:
-		return k.query(r)
-	}
-	if k.table == nil {
-		return nil, errors.New("the rule belongs to no object")
-	}
-	if err := k.table.usable(); err != nil {
-		return nil, err
-	}
-	return k.buildOnTable()
-}
-
-func (k *check) buildOnTable() (judge, error) {
-	switch r := k.term.Rule.(type) {
-	case rule.Type:
-		return k.declaredType()
-	case rule.NoExtraColumns:
-		return k.noExtraColumns()
-	case rule.Columns:
-		return k.columns(r)
-	case rule.ColumnCount:
-		return k.columnCount()
-	case rule.RowCount:
-		return k.rowCount()
-	case rule.RowCountGap:
-		return k.rowCountGap(r)
-	case rule.TypeAmong:
-		return k.typeAmong(r)
-	case rule.Lacks:
-		return k.lacks(r)
-	case rule.Missing:
-		return k.missing(r)
-	case rule.Present:
-		return k.present()
-	case rule.Invalid:
-		return k.invalid(r)
-	case rule.Condition:
-		return k.condition(r)
-	case rule.Pair:
-		return k.pair(r)
-	case rule.Duplicates:
-		return k.duplicates(r)
-	case rule.ForeignKey:
-		return k.foreignKey(r)
-	case rule.Reconcile:
-		return k.reconcile(r)
-	case rule.Aggregate:
-		return k.aggregate(r)
-	case rule.Expression:
-		return k.expression(r)
-	case rule.Freshness:
-		return k.freshness(r)
-	case rule.Deadline:
-		return k.deadline(r)
-	case rule.Retention:
-		return k.retention(r)
-	case rule.Lag:
-		return k.lag(r)
-	}
-	return nil, fmt.Errorf("a rule of type %T cannot be compiled", k.term.Rule)
-}
-
 // measure asks for a measure on the check's behalf.
 func (k *check) measure(rows scan.Rows, spec scan.Spec) *scan.Measure {
 	m := k.board.Measure(rows, spec)
@@ -226,7 +150,7 @@ func (k *check) verdict(day int) verdict {
 		return v
 	}
 	if remark := k.term.Expect.Remark; remark != "" {
-		judged.message += "; " + excerpt(remark)
+		judged.message += "; " + rule.Excerpt(remark)
 	}
 	return judged
 }
@@ -244,7 +168,7 @@ func (k *check) result(day int) Result {
 	v, term := k.verdict(day), k.term
 	r := Result{
 		CheckID: term.CheckID, Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags,
-		Dimension: cmp.Or(term.Dimension, dimension(term.Rule)), Severity: cmp.Or(term.Severity, "error"),
+		Dimension: dimension(term), Severity: cmp.Or(term.Severity, "error"),
 		Status: v.status, Value: float(v.value), Unit: k.unit, Expected: cmp.Or(v.expected, k.expected),
 		Low: float(cmp.Or(v.low, k.low)), High: float(cmp.Or(v.high, k.high)),
 		Message: v.message, Source: term.Pos.String(),
@@ -274,22 +198,11 @@ func (k *check) result(day int) Result {
 	return r
 }
 
-// dimension is the quality dimension of a rule whose author names none.
-func dimension(r rule.Rule) string {
-	switch r.(type) {
-	case rule.Missing, rule.Present:
-		return "completeness"
-	case rule.RowCount, rule.RowCountGap, rule.Lacks, rule.Anomaly:
-		return "coverage"
-	case rule.Duplicates:
-		return "uniqueness"
-	case rule.ForeignKey, rule.Condition, rule.Pair:
-		return "consistency"
-	case rule.Reconcile, rule.Aggregate, rule.Expression, rule.Query:
-		return "accuracy"
-	case rule.Freshness, rule.Deadline, rule.Retention, rule.Lag, rule.Expiry,
-		rule.Availability, rule.TimeToDetect, rule.TimeToNotify, rule.TimeToRepair:
-		return "timeliness"
+// dimension is the one that the author names, or else the rule's own.
+func dimension(term *contracts.Term) string {
+	var own rule.Dimension
+	if term.Rule != nil { // An embedding program may have built the term.
+		own = term.Rule.Traits().Dimension
 	}
-	return "conformity"
+	return cmp.Or(term.Dimension, string(own), string(rule.Conformity))
 }

@@ -49,9 +49,9 @@ func (k *check) breach(s *subject, constraint rule.Constraint) (breach, error) {
 	case rule.Pattern:
 		found, err := k.found(s, c.Regex)
 		if c.Negate {
-			return breach{found, "that matches " + excerpt(c.Regex)}, err
+			return breach{found, "that matches " + rule.Excerpt(c.Regex)}, err
 		}
-		return breach{sql.Or(sql.Not(found), s.notScalar()), "that does not match " + excerpt(c.Regex)}, err
+		return breach{sql.Or(sql.Not(found), s.notScalar()), "that does not match " + rule.Excerpt(c.Regex)}, err
 	case rule.Format:
 		return k.format(s, c.Name)
 	case rule.UniqueItems:

@@ -13,6 +13,16 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
+func init() {
+	register((*check).rowCount)
+	register((*check).rowCountGap)
+	register((*check).missing)
+	register((*check).present)
+	register((*check).invalid)
+	register((*check).condition)
+	register((*check).pair)
+}
+
 // countWhere judges the number of rows in scope where a predicate holds.
 func (k *check) countWhere(s scope, offends, looked sql.Expr, phrase string) (judge, error) {
 	return k.tally(s, scan.Count{Where: sql.And(s.where, offends)}, looked, phrase)
@@ -74,7 +84,7 @@ func (k *check) mostly(offenders, total, looked *scan.Measure, sentence func(val
 	}, nil
 }
 
-func (k *check) rowCount() (judge, error) {
+func (k *check) rowCount(rule.RowCount) (judge, error) {
 	s, err := k.scope(inWindow)
 	if err != nil {
 		return nil, err
@@ -92,7 +102,7 @@ func (k *check) rowCount() (judge, error) {
 	return func(v values) verdict {
 		message := k.table.name() + " has " + counted(v.count(rows), "row")
 		if k.term.Where != "" {
-			message += " where " + excerpt(k.term.Where)
+			message += " where " + rule.Excerpt(k.term.Where)
 		}
 		if k.windowed {
 			message += " in the window"
@@ -185,12 +195,12 @@ func (k *check) subjectInWindow() (*subject, scope, error) {
 	return s, rows, err
 }
 
-func (k *check) present() (judge, error) {
+func (k *check) present(rule.Present) (judge, error) {
 	s, scope, err := k.subjectInWindow()
 	if err != nil {
 		return nil, err
 	}
-	return k.countWhere(scope, sql.Not(s.isNull()), s.inParent, "have "+article(s.name()))
+	return k.countWhere(scope, sql.Not(s.isNull()), s.inParent, "have "+rule.Article(s.name()))
 }
 
 func isFormat(c rule.Constraint) bool {
@@ -225,7 +235,7 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 	if !sql.Never(placeholder) {
 		placeholder = sql.Coalesce.Of(placeholder, sql.Truth(false))
 	}
-	phrase := "have " + article(s.name()) + " " + broken.phrase
+	phrase := "have " + rule.Article(s.name()) + " " + broken.phrase
 	return k.countWhere(scope, sql.And(broken.where, sql.Not(placeholder)), sql.NotNull(s.value.Expr), phrase)
 }
 
@@ -245,9 +255,9 @@ func (k *check) condition(r rule.Condition) (judge, error) {
 	}
 	k.needNamedValues(scope, condition)
 	if r.Offends {
-		return k.countWhere(scope, condition, nil, "meet the failing condition "+excerpt(r.SQL))
+		return k.countWhere(scope, condition, nil, "meet the failing condition "+rule.Excerpt(r.SQL))
 	}
-	return k.countWhere(scope, sql.Not(condition), nil, "break the condition "+excerpt(r.SQL))
+	return k.countWhere(scope, sql.Not(condition), nil, "break the condition "+rule.Excerpt(r.SQL))
 }
 
 func (k *check) pair(r rule.Pair) (judge, error) {

@@ -8,7 +8,9 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-func (k *check) exists() (judge, error) {
+func init() { registerTableless((*check).exists) }
+
+func (k *check) exists(rule.Exists) (judge, error) {
 	t, p := k.table, k.term.Property
 	k.expected = "present"
 	switch {

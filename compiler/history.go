@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -12,6 +11,13 @@ import (
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
+
+func init() {
+	registerTableless((*check).availability)
+	registerTableless((*check).timeToDetect)
+	registerTableless((*check).timeToNotify)
+	registerTableless((*check).timeToRepair)
+}
 
 // errNoHistory does not make a term unenforced, since a real run is given one.
 const errNoHistory = skip("it is measured from the history of runs, and none was read")
@@ -25,26 +31,6 @@ func (k *check) history() (*history.History, error) {
 		return nil, skipf("the history of runs could not be read: %v", h.Unread)
 	}
 	return k.Inputs.History, nil
-}
-
-// fromHistory judges the service levels that are about the runs, not the data.
-func (k *check) fromHistory(r rule.Rule) (judge, error) {
-	switch r := r.(type) {
-	case rule.Availability:
-		return k.availability(r)
-	case rule.TimeToDetect:
-		return k.timeToDetect(r)
-	case rule.TimeToNotify:
-		return k.longestWait(r.Limit, "waited %s for its alert", func(i history.Incident) time.Time {
-			if i.ToldAt.IsZero() || i.ToldAt.After(k.Now) {
-				return k.Now
-			}
-			return i.ToldAt
-		})
-	case rule.TimeToRepair:
-		return k.longestWait(r.Limit, "been open for %s", func(history.Incident) time.Time { return k.Now })
-	}
-	return nil, errors.New("the rule is not about the history of runs")
 }
 
 func (k *check) availability(r rule.Availability) (judge, error) {
@@ -95,6 +81,19 @@ func (k *check) timeToDetect(r rule.TimeToDetect) (judge, error) {
 	v := verdictf(passIf(gap.Cmp(k.high) <= 0), "the longest gap in the schedule is %s, and the limit is %s", duration(gap), r.Limit)
 	v.value = gap
 	return always(v), nil
+}
+
+func (k *check) timeToNotify(r rule.TimeToNotify) (judge, error) {
+	return k.longestWait(r.Limit, "waited %s for its alert", func(i history.Incident) time.Time {
+		if i.ToldAt.IsZero() || i.ToldAt.After(k.Now) {
+			return k.Now
+		}
+		return i.ToldAt
+	})
+}
+
+func (k *check) timeToRepair(r rule.TimeToRepair) (judge, error) {
+	return k.longestWait(r.Limit, "been open for %s", func(history.Incident) time.Time { return k.Now })
 }
 
 // longestWait judges the time from each open incident's opening until some moment.

@@ -13,6 +13,12 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
+func init() {
+	register((*check).duplicates)
+	register((*check).foreignKey)
+	register((*check).reconcile)
+}
+
 // keyParts resolves the columns that a rule names, or else the term's own property.
 func (k *check) keyParts(paths []rule.Path) ([]*subject, error) {
 	if len(paths) > 0 {
@@ -100,10 +106,10 @@ func (k *check) foreignKey(r rule.ForeignKey) (judge, error) {
 			k.needValues(everyOf(join.Parent), part)
 		}
 		joined := k.board.Join(join)
-		phrase := fmt.Sprintf("have %s that is also in %s.%s", article(keyName(child)), r.Parent.Object, keyName(parent))
+		phrase := fmt.Sprintf("have %s that is also in %s.%s", rule.Article(keyName(child)), r.Parent.Object, keyName(parent))
 		return k.tally(scope, scan.Count{Where: sql.And(scope.where, sql.Not(joined.Unmatched())), Join: joined}, nil, phrase)
 	}
-	phrase := fmt.Sprintf("have %s that is not in %s.%s", article(keyName(child)), r.Parent.Object, keyName(parent))
+	phrase := fmt.Sprintf("have %s that is not in %s.%s", rule.Article(keyName(child)), r.Parent.Object, keyName(parent))
 	return k.tally(scope, scan.Orphans{Where: scope.where, Join: k.board.Join(join)}, nil, phrase)
 }
 
@@ -147,7 +153,7 @@ func (k *check) reconcile(r rule.Reconcile) (judge, error) {
 		sql.And(sql.IsNull(ours.Expr), sql.NotNull(joined.Aggregate(0))),
 		sql.And(sql.NotNull(ours.Expr), sql.Compare{Left: joined.Aggregate(2), Op: rule.Greater, Right: sql.Int(0)}),
 	)
-	phrase := fmt.Sprintf("have %s that differs from %s.%s", article(own.name()), r.With.Object, parent[len(keys)].name())
+	phrase := fmt.Sprintf("have %s that differs from %s.%s", rule.Article(own.name()), r.With.Object, parent[len(keys)].name())
 	if r.Tolerance != "" {
 		phrase += " by more than " + r.Tolerance
 	}

@@ -13,6 +13,14 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
+func init() {
+	register((*check).freshness)
+	register((*check).deadline)
+	register((*check).retention)
+	register((*check).lag)
+	registerTableless((*check).expiry)
+}
+
 // clock is a date or timestamp column that a service level is measured on.
 type clock struct {
 	view
@@ -129,7 +137,7 @@ func (k *check) freshnessClock(r rule.Freshness) (c clock, err error) {
 		return c, err
 	}
 	c.Column = scalar.Column{Expr: sql.AsInstant.Of(expression), Type: instantType, Zone: time.UTC}
-	c.name, k.unit = excerpt(r.SQL), "seconds"
+	c.name, k.unit = rule.Excerpt(r.SQL), "seconds"
 	c.scope, err = k.scope(wholeTable)
 	return c, err
 }
@@ -213,7 +221,7 @@ func (k *check) retention(r rule.Retention) (judge, error) {
 	return func(v values) verdict {
 		n := v.count(expired)
 		judged := verdictf(passIf(n.Sign() == 0), "%s of %s %s older than %s",
-			figure(n), counted(v.count(total), c.scope.noun), agree(n, "have "+article(c.name)), r.Limit)
+			figure(n), counted(v.count(total), c.scope.noun), agree(n, "have "+rule.Article(c.name)), r.Limit)
 		if c.unreadable != nil {
 			judged.message += " or unreadable"
 		}

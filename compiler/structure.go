@@ -13,7 +13,15 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-func (k *check) declaredType() (judge, error) {
+func init() {
+	register((*check).declaredType)
+	register((*check).typeAmong)
+	register((*check).noExtraColumns)
+	register((*check).columns)
+	register((*check).columnCount)
+}
+
+func (k *check) declaredType(rule.Type) (judge, error) {
 	s, err := k.subject()
 	if err != nil {
 		return nil, err
@@ -87,7 +95,7 @@ func (k *check) departures(faults []string, some, none string) (judge, error) {
 	return always(expect.judge(big.NewRat(int64(len(faults)), 1), none)), err
 }
 
-func (k *check) noExtraColumns() (judge, error) {
+func (k *check) noExtraColumns(rule.NoExtraColumns) (judge, error) {
 	t := k.table
 	fields, declared, holder := t.stored.Columns, t.object.Properties, t.name()
 	if k.term.Property != nil {
@@ -167,7 +175,7 @@ func (k *check) columns(r rule.Columns) (judge, error) {
 	return k.departures(faults, "in "+t.name()+", ", t.name()+" has the expected columns")
 }
 
-func (k *check) columnCount() (judge, error) {
+func (k *check) columnCount(rule.ColumnCount) (judge, error) {
 	expect, err := k.expect()
 	count := big.NewRat(int64(len(k.table.stored.Columns)), 1)
 	return always(expect.judge(count, k.table.name()+" has "+counted(count, "column"))), err

@@ -38,7 +38,7 @@ func (k *check) needValues(in scope, s *subject) {
 	unread := k.measure(in.rows, scan.Count{Where: sql.And(in.where, s.doesNotConvert())})
 	k.passGates = append(k.passGates, func(v values) verdict {
 		if v.count(read).Sign() == 0 && v.count(unread).Sign() > 0 {
-			return verdictf(Skipped, "no %s could be read as %s, so there was no value to check", s.name(), article(s.declared()))
+			return verdictf(Skipped, "no %s could be read as %s, so there was no value to check", s.name(), rule.Article(s.declared()))
 		}
 		return verdict{}
 	})
@@ -111,7 +111,7 @@ func (k *check) unconverted(s *subject) (judge, error) {
 	} else if !sql.Never(tooWide) {
 		phrase += ", or does not fit " + s.property.PhysicalType
 	}
-	count, err := k.countWhere(scope, sql.Or(s.doesNotConvert(), tooWide), nil, "have "+article(s.name())+" that "+phrase)
+	count, err := k.countWhere(scope, sql.Or(s.doesNotConvert(), tooWide), nil, "have "+rule.Article(s.name())+" that "+phrase)
 	if err != nil || !s.stored.Is(sql.Cell) || s.isPlainCell() {
 		return count, err
 	}
@@ -140,7 +140,7 @@ func (k *check) unconverted(s *subject) (judge, error) {
 
 // conversionFault completes "a price that …", and lists the likely causes.
 func (s *subject) conversionFault() (phrase string, alikes []lookalike) {
-	phrase, format := "is not "+article(s.declared()), s.property.Format
+	phrase, format := "is not "+rule.Article(s.declared()), s.property.Format
 	_, hasNumberFormat := parseNumberFormat(format)
 	switch isMoment := s.value.Type.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant); {
 	case hasNumberFormat, isMoment && timeformat.Looks(format):

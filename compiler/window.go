@@ -318,7 +318,7 @@ func (k *check) warnOfUnreadableTimes() {
 		judged := inWindow(v)
 		if n := v.count(lost); n.Sign() > 0 {
 			judged.status = Fail
-			judged.message += fmt.Sprintf("; %s %s that is not in ISO 8601, which no window holds", counted(n, "row"), agree(n, "have "+article(w.property.Path())))
+			judged.message += fmt.Sprintf("; %s %s that is not in ISO 8601, which no window holds", counted(n, "row"), agree(n, "have "+rule.Article(w.property.Path())))
 		}
 		return judged
 	}

@@ -64,14 +64,6 @@ func agree(n *big.Rat, phrase string) string {
 	return verb + "s " + rest
 }
 
-// article puts "a" or "an" before a name.
-func article(name string) string {
-	if name != "" && strings.ContainsRune("aeioAEIO", rune(name[0])) {
-		return "an " + name
-	}
-	return "a " + name
-}
-
 // listing names the first few of a list.
 func listing(names []string) string {
 	const most = 10
@@ -79,16 +71,6 @@ func listing(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
-}
-
-// excerpt is an author's text on one line, cut to a length that suits a message.
-func excerpt(text string) string {
-	const most = 120
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return string(runes)
 }
 
 // seconds is the time from one moment to another, which may exceed a time.Duration.

@@ -29,7 +29,7 @@ func (r *reader) addCheck(s scope, c check.Check) *draft {
 	} else if c.Column != "" {
 		under.property = &Property{Element: Element{Name: c.Column}}
 	}
-	if s.property == nil && needsProperty(c.Rule) {
+	if s.property == nil && c.Rule.Traits().NeedsProperty {
 		c.Rule = check.Broken("%s is about one property; name it, or move the rule under it", c.Kind)
 	}
 	d := r.add(s, c.Place, c.Kind, r.bind(s.object, c.Rule))
@@ -44,20 +44,6 @@ func (r *reader) addCheck(s scope, c check.Check) *draft {
 		d.under = written
 	}
 	return d
-}
-
-func needsProperty(measure rule.Rule) bool {
-	switch m := measure.(type) {
-	case rule.Missing, rule.Present, rule.Invalid, rule.Lacks, rule.TypeAmong, rule.Aggregate, rule.Reconcile:
-		return true
-	case rule.Duplicates:
-		return len(m.Columns) == 0
-	case rule.ForeignKey:
-		return len(m.Columns) == 0
-	case rule.Freshness:
-		return m.SQL == ""
-	}
-	return false
 }
 
 // bind replaces the names in a rule with the contract's logical ones.

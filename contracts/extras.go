@@ -54,7 +54,7 @@ func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
 			c.Rule = check.Unmeasurable("the key %q is not supported here, and could change the answer%s", entry.Key, hint)
 		case !entry.Value.Is(doc.Scalar):
 			c.Rule = check.Unmeasurable("%s is supported only as a SQL predicate, such as country = 'NZ'", entry.Key)
-		case !takesFilter(c.Rule):
+		case c.Rule.Traits().NoFilter:
 			c.Rule = check.Unmeasurable("%s cannot be applied to this kind of rule%s", entry.Key, whereItGoes(c.Rule))
 		default:
 			c.Narrow(entry.Value.Text)
@@ -63,15 +63,6 @@ func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
 		}
 		c.Wording = cmp.Or(c.Wording, (&doc.Node{Kind: doc.Mapping, Entries: entries}).Canonical("description"))
 	}
-}
-
-// takesFilter is false of the rules that the compiler does not measure on rows of its own choosing.
-func takesFilter(measure rule.Rule) bool {
-	switch measure.(type) {
-	case rule.Query, rule.Anomaly, rule.RowCountGap, rule.Expiry, rule.Availability, rule.TimeToDetect, rule.TimeToNotify, rule.TimeToRepair:
-		return false
-	}
-	return true
 }
 
 func whereItGoes(measure rule.Rule) string {

@@ -101,7 +101,7 @@ func metricRule(c *check.Check, written []doc.Entry) rule.Rule {
 	case metric == "rowCount":
 		return rule.RowCount{}
 	case metric == "duplicateValues" || metric == "duplicateCount":
-		return rule.Duplicates{Columns: check.Paths(columns)}
+		return rule.Duplicates{Columns: rule.Paths(columns)}
 	case len(columns) > 1:
 		return check.Unmeasurable("%s of several properties is not supported; write a rule for each", metric)
 	}

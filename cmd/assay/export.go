@@ -17,7 +17,6 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
-	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/runner"
 )
 
@@ -122,11 +121,7 @@ func (a *app) export(ctx context.Context, args []string, f exportFlags) error {
 // aboutTheData narrows a selection to the terms that need no history of runs.
 func aboutTheData(selected func(*contracts.Term) bool) func(*contracts.Term) bool {
 	return func(term *contracts.Term) bool {
-		switch term.Rule.(type) {
-		case rule.Anomaly, rule.Availability, rule.TimeToDetect, rule.TimeToNotify, rule.TimeToRepair:
-			return false
-		}
-		return selected == nil || selected(term)
+		return !term.Rule.Traits().FromHistory && (selected == nil || selected(term))
 	}
 }
 

@@ -1,13 +1,22 @@
 package rule
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Constraint is something that each non-NULL value must satisfy.
-type Constraint interface{ isConstraint() }
+type Constraint interface{ describe() string }
 
 // OneOf allows only the listed values. A null in the author's list is left out.
 type OneOf struct{ Values []string }
 
+func (c OneOf) describe() string { return "one of " + List(c.Values) }
+
 // NoneOf forbids the listed values.
 type NoneOf struct{ Values []string }
+
+func (c NoneOf) describe() string { return "none of " + List(c.Values) }
 
 // Bound demands "value Op Limit" of a number, date or time.
 type Bound struct {
@@ -15,8 +24,12 @@ type Bound struct {
 	Limit string
 }
 
+func (c Bound) describe() string { return fmt.Sprintf("%s %s", c.Op, c.Limit) }
+
 // MultipleOf demands a multiple of Step, in decimal arithmetic.
 type MultipleOf struct{ Step string }
+
+func (c MultipleOf) describe() string { return "a multiple of " + c.Step }
 
 // Size demands "size Op Limit".
 type Size struct {
@@ -24,6 +37,8 @@ type Size struct {
 	Op    Op
 	Limit string
 }
+
+func (c Size) describe() string { return fmt.Sprintf("%s %s %s", c.Op, c.Limit, c.Of) }
 
 // Sized is what a Size counts.
 type Sized string
@@ -41,25 +56,31 @@ type Pattern struct {
 	Negate bool
 }
 
+func (c Pattern) describe() string {
+	if c.Negate {
+		return "not matching " + Excerpt(c.Regex)
+	}
+	return "matching " + Excerpt(c.Regex)
+}
+
 // Format demands a named format (email, u8) or a date format (yyyy-MM-dd).
 type Format struct{ Name string }
+
+func (c Format) describe() string { return "format " + c.Name }
 
 // Digits demands that a number fits a precision and a scale. Either may be empty.
 type Digits struct{ Precision, Scale string }
 
+func (c Digits) describe() string {
+	return fmt.Sprintf("digits (%s)", strings.Trim(c.Precision+", "+c.Scale, ", "))
+}
+
 // UniqueItems demands that no item of an array repeats.
 type UniqueItems struct{}
+
+func (UniqueItems) describe() string { return "no repeated items" }
 
 // HasMembers demands that the named members of an object are not NULL.
 type HasMembers struct{ Names []string }
 
-func (OneOf) isConstraint()       {}
-func (NoneOf) isConstraint()      {}
-func (Bound) isConstraint()       {}
-func (MultipleOf) isConstraint()  {}
-func (Size) isConstraint()        {}
-func (Pattern) isConstraint()     {}
-func (Format) isConstraint()      {}
-func (Digits) isConstraint()      {}
-func (UniqueItems) isConstraint() {}
-func (HasMembers) isConstraint()  {}
+func (c HasMembers) describe() string { return "has " + List(c.Names) }

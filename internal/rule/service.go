@@ -13,14 +13,24 @@ type Freshness struct {
 	DateIsMidnight bool
 }
 
+func (r Freshness) Traits() Traits {
+	return Traits{Dimension: Timeliness, NeedsProperty: r.SQL == "", AboutObject: true, Opaque: true}
+}
+
 // Deadline demands that each period's data has arrived by a time of day.
 type Deadline struct {
 	At    string // "06:00", or with an offset "09:00-08:00".
 	Every Period // The element's frequency; empty for one day.
 }
 
+func (Deadline) Traits() Traits {
+	return Traits{Dimension: Timeliness, AboutObject: true, Opaque: true}
+}
+
 // Retention limits the age of the property's oldest value.
 type Retention struct{ Limit Period }
+
+func (Retention) Traits() Traits { return Traits{Dimension: Timeliness, AboutObject: true} }
 
 // Lag limits, in every row, the property's time minus the time in Since.
 type Lag struct {
@@ -28,30 +38,40 @@ type Lag struct {
 	Limit Period
 }
 
+func (Lag) Traits() Traits { return Traits{Dimension: Timeliness, AboutObject: true} }
+
 // Expiry demands that a date has not passed.
 type Expiry struct {
 	At       string
 	WarnOnly bool
 }
 
+func (Expiry) Traits() Traits { return Traits{Dimension: Timeliness, NoFilter: true} }
+
 // Availability is the least percentage of runs in which the data could be read.
 type Availability struct{ Percent string }
+
+func (Availability) Traits() Traits {
+	return Traits{Dimension: Timeliness, FromHistory: true, NoFilter: true}
+}
 
 // TimeToDetect limits the gaps in the contract's schedule.
 type TimeToDetect struct{ Limit Period }
 
+func (TimeToDetect) Traits() Traits {
+	return Traits{Dimension: Timeliness, FromHistory: true, NoFilter: true}
+}
+
 // TimeToNotify limits how long an open incident waits for its alert.
 type TimeToNotify struct{ Limit Period }
+
+func (TimeToNotify) Traits() Traits {
+	return Traits{Dimension: Timeliness, FromHistory: true, NoFilter: true}
+}
 
 // TimeToRepair limits how long an incident stays open.
 type TimeToRepair struct{ Limit Period }
 
-func (Freshness) isRule()    {}
-func (Deadline) isRule()     {}
-func (Retention) isRule()    {}
-func (Lag) isRule()          {}
-func (Expiry) isRule()       {}
-func (Availability) isRule() {}
-func (TimeToDetect) isRule() {}
-func (TimeToNotify) isRule() {}
-func (TimeToRepair) isRule() {}
+func (TimeToRepair) Traits() Traits {
+	return Traits{Dimension: Timeliness, FromHistory: true, NoFilter: true}
+}

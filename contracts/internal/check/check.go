@@ -65,15 +65,6 @@ func Unsupported(what, word string, known []string) rule.Rule {
 	return Unmeasurable("%s %q is not supported", what, word)
 }
 
-// Paths makes a one-step path of each name.
-func Paths(names []string) []rule.Path {
-	var paths []rule.Path
-	for _, name := range names {
-		paths = append(paths, rule.Path{name})
-	}
-	return paths
-}
-
 // Metrics are the metrics of the ODCS library.
 var Metrics = []string{"nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount"}
 

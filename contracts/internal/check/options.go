@@ -86,6 +86,9 @@ func (o *Options) Flag(name string, unset bool) bool {
 	return flag
 }
 
+// Under gives the options in the mapping that is an option's value.
+func (o *Options) Under(name string) rule.Options { return NewOptions(o.Get(name).Pairs()) }
+
 // Thresholds reads the operators among the options. See the function Thresholds.
 func (o *Options) Thresholds(inclusive bool) []rule.Threshold {
 	n := &doc.Node{Kind: doc.Mapping, Entries: o.entries}

@@ -33,7 +33,7 @@ var expectations = map[string]builder{
 	"expect_column_values_to_be_null":     func(e *reading) rule.Rule { return e.mostly(rule.Present{}) },
 	"expect_column_values_to_be_unique":   func(e *reading) rule.Rule { return e.mostly(rule.Duplicates{Count: rule.RepeatedRows}) },
 	"expect_compound_columns_to_be_unique": func(e *reading) rule.Rule {
-		columns := check.Paths(e.NeedList("column_list"))
+		columns := rule.Paths(e.NeedList("column_list"))
 		return e.mostly(rule.Duplicates{Columns: columns, Count: rule.RepeatedRows, Ignore: e.ignored()})
 	},
 

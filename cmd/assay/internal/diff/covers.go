@@ -32,7 +32,7 @@ func covers(a, b rule.Rule) bool {
 		})
 	case rule.Duplicates:
 		b := b.(rule.Duplicates)
-		return a.Count == b.Count && a.Ignore <= b.Ignore && subset(names(a.Columns), names(b.Columns))
+		return a.Count == b.Count && a.Ignore <= b.Ignore && subset(rule.Names(a.Columns), rule.Names(b.Columns))
 	case rule.Columns:
 		b := b.(rule.Columns)
 		return subset(b.Required, a.Required) && subset(b.Forbidden, a.Forbidden) && subset(b.Types, a.Types) && subset(b.Indexes, a.Indexes) &&
@@ -59,14 +59,6 @@ func orZero(text string) string {
 		return "0"
 	}
 	return text
-}
-
-func names(paths []rule.Path) []string {
-	var names []string
-	for _, path := range paths {
-		names = append(names, spell(path))
-	}
-	return names
 }
 
 func limitEntails(op rule.Op, limit string, weakOp rule.Op, weakLimit string, d domain) bool {

@@ -34,23 +34,11 @@ type promise struct {
 	shown string
 }
 
-// countsOffenders reports whether less of a measure is better, and 0 is perfect.
-func countsOffenders(measure rule.Rule) bool {
-	switch m := measure.(type) {
-	case rule.Missing, rule.Present, rule.Invalid, rule.Duplicates, rule.ForeignKey, rule.Reconcile,
-		rule.Condition, rule.Pair, rule.Columns, rule.NoExtraColumns, rule.Lacks, rule.TypeAmong, rule.RowCountGap:
-		return true
-	case rule.Query:
-		return m.CountRows
-	}
-	return false
-}
-
 var zero = only(rule.Equal, "0")
 
 // absolute reports whether nothing may offend.
 func (p promise) absolute() bool {
-	return countsOffenders(p.measure) && p.allowed.within(zero, p.domain, false) && p.allowed.has(new(big.Rat))
+	return p.measure.Traits().CountsOffenders && p.allowed.within(zero, p.domain, false) && p.allowed.has(new(big.Rat))
 }
 
 // naming spells a version's objects and properties as the new version does.
@@ -64,7 +52,7 @@ func (n naming) name(name string) string { return cmp.Or(n.renamed[name], name) 
 func (n naming) paths(object string, paths []rule.Path) []rule.Path {
 	var named []rule.Path
 	for _, path := range paths {
-		named = append(named, rule.Path{strings.TrimPrefix(n.name(object+"."+spell(path)), n.name(object)+".")})
+		named = append(named, rule.Path{strings.TrimPrefix(n.name(object+"."+path.Name()), n.name(object)+".")})
 	}
 	return named
 }
@@ -92,7 +80,7 @@ func (n naming) promises(term *contracts.Term) []promise {
 	case rule.RowCount, rule.ColumnCount:
 		p.family, p.domain = fmt.Sprintf("%s %T", n.name(subject(term.Object, nil)), p.measure), counts
 	}
-	if countsOffenders(p.measure) {
+	if p.measure.Traits().CountsOffenders {
 		p.domain = counts
 	}
 	if term.Expect.Percent {

@@ -61,19 +61,10 @@ func (r *Report) AddDependent(other *contracts.Contract, path string) {
 		}
 		for i := range r.Changes {
 			change := &r.Changes[i]
-			touched := slices.ContainsFunc(ref.Columns, func(column rule.Path) bool { return change.touches(ref.Object + "." + spell(column)) })
+			touched := slices.ContainsFunc(ref.Columns, func(column rule.Path) bool { return change.touches(ref.Object + "." + column.Name()) })
 			if change.Impact == Breaking && touched && !slices.Contains(change.Dependents, other.ID) {
 				change.Dependents = append(change.Dependents, other.ID)
 			}
 		}
 	}
-}
-
-// spell writes a path as Property.Path does.
-func spell(path rule.Path) string {
-	var p *contracts.Property
-	for _, step := range path {
-		p = &contracts.Property{Element: contracts.Element{Name: step}, Parent: p}
-	}
-	return p.Path()
 }

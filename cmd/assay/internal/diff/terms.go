@@ -86,20 +86,11 @@ func promisesOf(n naming, objects map[*contracts.Object]*contracts.Object, prope
 			continue
 		}
 		lonely := term.Property != nil && !term.Property.Undeclared && properties[term.Property] == nil
-		if term.Object == nil || objects[term.Object] != nil && (!lonely || isServiceLevel(term)) {
+		if term.Object == nil || objects[term.Object] != nil && (!lonely || term.Rule.Traits().AboutObject) {
 			promises = append(promises, n.promises(term)...)
 		}
 	}
 	return promises
-}
-
-// isServiceLevel reports whether a term is about its whole object, although one property measures it.
-func isServiceLevel(term *contracts.Term) bool {
-	switch term.Rule.(type) {
-	case rule.Freshness, rule.Deadline, rule.Retention, rule.Lag:
-		return true
-	}
-	return false
 }
 
 func (p promise) signature() string {
@@ -150,7 +141,7 @@ func byFamily(promises []promise) map[string][]promise {
 // holdsOfAnyRows reports whether a part of a table has no more offenders than the whole.
 func holdsOfAnyRows(measure rule.Rule) bool {
 	_, needsRows := measure.(rule.Lacks)
-	return countsOffenders(measure) && !needsRows
+	return measure.Traits().CountsOffenders && !needsRows
 }
 
 // followsFrom reports whether data that keeps the other promises must keep p.
@@ -203,7 +194,7 @@ func (c *comparison) compareRemarks(pairs [][2]promise) {
 
 func (p promise) about() Change {
 	about := Change{Subject: p.term.CheckID, Pos: p.term.Pos, object: p.term.Object, property: p.term.Property}
-	if isServiceLevel(p.term) {
+	if p.term.Rule.Traits().AboutObject {
 		about.property = nil
 	}
 	return about
@@ -286,9 +277,10 @@ func isOpaque(before, after promise) bool {
 	if !known || before.where != after.where && before.where != "" && after.where != "" {
 		return true
 	}
+	if before.measure.Traits().Opaque {
+		return !reflect.DeepEqual(before.measure, after.measure)
+	}
 	switch m := before.measure.(type) {
-	case rule.Query, rule.Condition, rule.Expression, rule.Freshness, rule.Deadline, rule.Unmeasurable, rule.Broken, rule.Anomaly:
-		return !reflect.DeepEqual(m, after.measure)
 	case rule.Missing:
 		other := after.measure.(rule.Missing)
 		return m.Pattern != other.Pattern && other.Pattern != "" && subset(m.Values, other.Values)
