@@ -1,0 +1,5 @@
+-- ==== duckdb ====
+
+-- ==== snowflake ====
+
+-- ==== bigquery ====

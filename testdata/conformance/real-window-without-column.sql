@@ -1,0 +1,23 @@
+-- ==== duckdb ====
+
+-- t.id.required
+SELECT
+  COUNT(CASE WHEN _t."id" IS NULL THEN 1 END) AS _m1,
+  COUNT(*) AS _m2
+FROM "t" AS _t;
+
+-- ==== snowflake ====
+
+-- t.id.required
+SELECT
+  COUNT(CASE WHEN _t."ID" IS NULL THEN 1 END) AS _m1,
+  COUNT(*) AS _m2
+FROM "T" AS _t;
+
+-- ==== bigquery ====
+
+-- t.id.required
+SELECT
+  COUNT(CASE WHEN _t.`id` IS NULL THEN 1 END) AS _m1,
+  COUNT(*) AS _m2
+FROM `t` AS _t;

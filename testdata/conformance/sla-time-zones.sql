@@ -1,0 +1,32 @@
+-- ==== duckdb ====
+
+-- t.tokyo.latency, t.plain.latency
+SELECT
+  epoch_us(MAX(CASE WHEN _t."tokyo" <= TIMESTAMP '2026-01-10 15:00:00' THEN _t."tokyo" END)) AS _m1,
+  COUNT(CASE WHEN _t."tokyo" > TIMESTAMP '2026-01-10 15:00:00' THEN 1 END) AS _m2,
+  COUNT(*) AS _m3,
+  epoch_us(MAX(CASE WHEN _t."plain" <= TIMESTAMPTZ '2026-01-10 06:00:00+00' THEN _t."plain" END)) AS _m4,
+  COUNT(CASE WHEN _t."plain" > TIMESTAMPTZ '2026-01-10 06:00:00+00' THEN 1 END) AS _m5
+FROM "t" AS _t;
+
+-- ==== snowflake ====
+
+-- t.tokyo.latency, t.plain.latency
+SELECT
+  DATE_PART(EPOCH_MICROSECOND, CAST(MAX(CASE WHEN _t."TOKYO" <= CAST('2026-01-10 15:00:00' AS TIMESTAMP_NTZ) THEN _t."TOKYO" END) AS TIMESTAMP_TZ)) AS _m1,
+  COUNT(CASE WHEN _t."TOKYO" > CAST('2026-01-10 15:00:00' AS TIMESTAMP_NTZ) THEN 1 END) AS _m2,
+  COUNT(*) AS _m3,
+  DATE_PART(EPOCH_MICROSECOND, CAST(MAX(CASE WHEN _t."PLAIN" <= CAST('2026-01-10 06:00:00+00:00' AS TIMESTAMP_TZ) THEN _t."PLAIN" END) AS TIMESTAMP_TZ)) AS _m4,
+  COUNT(CASE WHEN _t."PLAIN" > CAST('2026-01-10 06:00:00+00:00' AS TIMESTAMP_TZ) THEN 1 END) AS _m5
+FROM "T" AS _t;
+
+-- ==== bigquery ====
+
+-- t.tokyo.latency, t.plain.latency
+SELECT
+  UNIX_MICROS(CAST(MAX(CASE WHEN _t.`tokyo` <= DATETIME '2026-01-10 15:00:00' THEN _t.`tokyo` END) AS TIMESTAMP)) AS _m1,
+  COUNT(CASE WHEN _t.`tokyo` > DATETIME '2026-01-10 15:00:00' THEN 1 END) AS _m2,
+  COUNT(*) AS _m3,
+  UNIX_MICROS(CAST(MAX(CASE WHEN _t.`plain` <= TIMESTAMP '2026-01-10 06:00:00+00' THEN _t.`plain` END) AS TIMESTAMP)) AS _m4,
+  COUNT(CASE WHEN _t.`plain` > TIMESTAMP '2026-01-10 06:00:00+00' THEN 1 END) AS _m5
+FROM `t` AS _t;
