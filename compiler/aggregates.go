@@ -64,7 +64,7 @@ func (k *check) aggregate(r rule.Aggregate) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	k.gateOnStrays(scope, column, what, "are not a number")
+	k.failOnUnreadable(scope, column, what, "are not a number")
 	return k.value(scope, what, k.aggregateOf(scope, f.sql, column))
 }
 
@@ -72,7 +72,7 @@ func (k *check) distinct(in scope, s *subject, where sql.Expr) *scan.Measure {
 	return k.measure(in.rows, scan.Aggregate{Func: sql.CountDistinct, Of: s.asKey().Expr, Where: sql.And(in.where, where)})
 }
 
-// share is NULL if there is no whole.
+// share is part divided by whole, or NULL if whole is 0.
 func share(part, whole *scan.Measure) func(values) sql.Value {
 	return func(v values) sql.Value {
 		if v.count(whole).Sign() == 0 {
@@ -124,14 +124,14 @@ func (k *check) lacks(r rule.Lacks) (judge, error) {
 	}, err
 }
 
-// gateOnStrays fails an aggregate of values that are NaN or unreadable. Engines
+// failOnUnreadable fails an aggregate of values that are NaN or unreadable. Engines
 // disagree on what NaN does to an aggregate, so it is counted apart.
-func (k *check) gateOnStrays(scope scope, column view, what, phrase string) {
-	strays := sql.Or(column.IsNaN(), column.unreadable)
-	if sql.Never(strays) {
+func (k *check) failOnUnreadable(scope scope, column view, what, phrase string) {
+	unusable := sql.Or(column.IsNaN(), column.unreadable)
+	if sql.Never(unusable) {
 		return
 	}
-	count := k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, strays)})
+	count := k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, unusable)})
 	k.gates = append(k.gates, func(v values) verdict {
 		if n := v.count(count); n.Sign() > 0 {
 			return verdictf(Fail, "%s is undefined: %s %s", what, counted(n, "value"), agree(n, phrase))
@@ -173,7 +173,7 @@ func (k *check) expression(r rule.Expression) (judge, error) {
 		return nil, err
 	}
 	k.needNamedValues(s, aggregate)
-	// There is no telling where a filter would go inside the author's aggregate.
+	// A filter cannot be put inside the author's aggregate, so it goes in WHERE.
 	s.rows.Where, s.where = sql.And(s.rows.Where, s.where), nil
 	result := k.measure(s.rows, scan.Aggregate{Of: aggregate})
 	return k.value(s, rule.Excerpt(r.SQL), func(v values) sql.Value { return v.of(result) })

@@ -46,21 +46,21 @@ func (k *check) query(r rule.Query) (judge, error) {
 	}
 	k.windowed = usesWindow && !k.backfilling()
 	if k.table != nil {
-		k.needNamedValues(everyOf(scan.Rows{Table: k.table.stored}), authored)
+		k.needNamedValues(unfiltered(scan.Rows{Table: k.table.stored}), authored)
 	}
 
 	from := []sql.From{{Authored: &authored, Alias: "_q"}}
-	// Two rows are enough to tell that there are too many.
+	// A limit of two is enough to detect more than one row.
 	query, what := &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}, From: from, Limit: 2}, "the query's result"
 	if r.CountRows {
 		query, what = &sql.Select{Outputs: []sql.Output{{Expr: sql.CountRows.Of()}}, From: from}, "the number of rows that the query returns"
-		k.unit, k.offenders = "rows", &scan.Offence{Query: &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}, From: from}}
+		k.unit, k.offenders = "rows", &scan.Violation{Query: &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}, From: from}}
 	}
 	result := k.measure(scan.Rows{}, scan.Query{Select: query})
 	return k.value(rows, what, func(v values) sql.Value { return v.of(result) })
 }
 
-// authored makes SQL from the contract ready to be put in brackets in a statement.
+// authored fills in and validates SQL from the contract, so that it can be embedded in brackets.
 func (k *check) authored(written string) (sql.Authored, error) {
 	written = placeholder.ReplaceAllString(written, "{$1}")
 	expanded, err := k.expand(written)
@@ -77,12 +77,12 @@ func (k *check) authored(written string) (sql.Authored, error) {
 	}
 	shown, err := k.fill(written, &sql.Printer{Dialect: k.Dialect, Hide: k.Inputs.Variables.Hide})
 	if err != nil {
-		shown = written // It is whole only once its variables are resolved.
+		shown = written // It may be valid SQL only once its variables are resolved.
 	}
 	return sql.Authored{SQL: text, Shown: shown}, nil
 }
 
-// fill replaces the placeholders in SQL, and vets the result.
+// fill replaces the placeholders in SQL, and validates the result.
 func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 	tokenRules := k.Dialect.Traits().Lexis
 	tokens, err := tokenRules.Tokens(text)
@@ -91,8 +91,8 @@ func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 	}
 	var out strings.Builder
 	var failure error
-	meaning := func(match string) filling {
-		f, err := k.filling(strings.Trim(match, "{}"), printer)
+	meaning := func(match string) substitution {
+		f, err := k.substitution(strings.Trim(match, "{}"), printer)
 		failure = cmp.Or(failure, err)
 		return f
 	}
@@ -121,8 +121,8 @@ func (k *check) fill(text string, printer *sql.Printer) (string, error) {
 	return vetted, nil
 }
 
-// withoutQuotesAroundPlaceholders absorbs identifier quotes, of this engine or
-// another, that hold nothing but placeholders with dots between them.
+// withoutQuotesAroundPlaceholders removes identifier quotes, of any engine, that hold only
+// placeholders and dots.
 func withoutQuotesAroundPlaceholders(tokens []sql.Token, tokenRules sql.TokenRules) []sql.Token {
 	var kept []sql.Token
 	for i := 0; i < len(tokens); i++ {
@@ -144,9 +144,9 @@ func withoutQuotesAroundPlaceholders(tokens []sql.Token, tokenRules sql.TokenRul
 
 func isPlaceholder(text string) bool { return text != "" && placeholder.FindString(text) == text }
 
-func (k *check) fillQuoted(token sql.Token, afterDot bool, meaning func(string) filling) string {
+func (k *check) fillQuoted(token sql.Token, afterDot bool, meaning func(string) substitution) string {
 	inner := token.Text[1 : len(token.Text)-1]
-	// The window's edges bring their own quotes.
+	// The window's edges are already quoted literals.
 	if isPlaceholder(inner) && strings.HasPrefix(inner, "{window_") {
 		return meaning(inner).inCode(afterDot, k.Dialect)
 	}
@@ -159,18 +159,18 @@ func (k *check) fillQuoted(token sql.Token, afterDot bool, meaning func(string) 
 	})
 }
 
-// filling is what a placeholder stands for: as code, and as a name without quotes.
-type filling struct{ code, bare string }
+// substitution is what a placeholder stands for: as code, and as a name without quotes.
+type substitution struct{ code, bare string }
 
 // inCode leaves out the qualifiers after a dot, where the author has written their own.
-func (f filling) inCode(afterDot bool, dialect sql.Dialect) string {
+func (f substitution) inCode(afterDot bool, dialect sql.Dialect) string {
 	if afterDot || f.code == "" {
 		return dialect.Quote(f.bare)
 	}
 	return f.code
 }
 
-func (k *check) filling(name string, printer *sql.Printer) (filling, error) {
+func (k *check) substitution(name string, printer *sql.Printer) (substitution, error) {
 	path := []string{k.Database, k.Schema, ""}
 	if k.table != nil {
 		stored := k.table.authorsPath()
@@ -181,38 +181,38 @@ func (k *check) filling(name string, printer *sql.Printer) (filling, error) {
 	case "window_start", "window_end":
 		return k.windowEdge(name, printer)
 	case "property", "column", "field":
-		return k.propertyFilling(name, printer)
+		return k.propertySubstitution(name, printer)
 	case "database", "project":
 		bare = path[0]
 	case "schema", "dataset":
 		bare = path[1]
 	default:
 		if k.table != nil {
-			return filling{printer.Table(k.table.authorsPath()), printer.Name(path[2])}, nil
+			return substitution{printer.Table(k.table.authorsPath()), printer.Name(path[2])}, nil
 		}
 	}
 	if bare == "" && !k.offline() {
-		return filling{}, fmt.Errorf("there is no %s for {%s} to stand for", name, name)
+		return substitution{}, fmt.Errorf("there is no %s for {%s} to stand for", name, name)
 	}
-	return filling{bare: printer.Name(cmp.Or(bare, name))}, nil
+	return substitution{bare: printer.Name(cmp.Or(bare, name))}, nil
 }
 
-func (k *check) propertyFilling(name string, printer *sql.Printer) (filling, error) {
+func (k *check) propertySubstitution(name string, printer *sql.Printer) (substitution, error) {
 	if k.term.Property == nil {
-		return filling{}, fmt.Errorf("{%s} has a meaning only in a rule under a property", name)
+		return substitution{}, fmt.Errorf("{%s} has a meaning only in a rule under a property", name)
 	}
 	s, err := k.subject()
 	if err != nil {
-		return filling{}, err
+		return substitution{}, err
 	}
 	if len(s.arrays) > 0 {
-		return filling{}, errors.New("{" + name + "} cannot stand for something inside an array")
+		return substitution{}, errors.New("{" + name + "} cannot stand for something inside an array")
 	}
 	unqualified := s.unqualified()
 	if column, ok := unqualified.(sql.Column); ok {
-		return filling{bare: printer.Name(column.Name)}, nil
+		return substitution{bare: printer.Name(column.Name)}, nil
 	}
-	return filling{printer.Expr(unqualified), cmp.Or(s.property.PhysicalName, s.property.Name)}, nil
+	return substitution{printer.Expr(unqualified), cmp.Or(s.property.PhysicalName, s.property.Name)}, nil
 }
 
 // unqualified is the stored value without the table's alias, which an author's query does not have.

@@ -21,8 +21,8 @@ func Readings(contract *contracts.Contract, inputs plan.Inputs) map[*contracts.O
 	inputs.Catalog = func(name string) (*sql.Table, error) { return &sql.Table{Path: []string{name}}, nil }
 	dialect := dialects.DuckDB()
 	c := &compilation{
-		Options: Options{Dialect: dialect, Window: rule.NoWindow}, Inputs: inputs, surveying: true,
-		contract: contract, tables: map[*contracts.Object]*table{}, board: scan.New(dialect, inputs.Variables.Hide),
+		Options: Options{Dialect: dialect, Window: rule.NoWindow}, Inputs: inputs, assumeTextCells: true,
+		contract: contract, tables: map[*contracts.Object]*table{}, planner: scan.New(dialect, inputs.Variables.Hide),
 	}
 	for _, term := range contract.Terms {
 		c.check(term)
@@ -53,7 +53,7 @@ func (t *table) readings() []sql.Reading {
 		// A property that cannot be resolved stays text, and its checks say why.
 		if s, err := t.subject(p); err == nil && s.converted {
 			value, _ := s.convert(sql.CellText, cellType, reading.Declared.Kind)
-			reading.Ways, reading.Spelt = []sql.Expr{value.Expr}, s.spelt
+			reading.Ways, reading.Spelt = []sql.Expr{value.Expr}, s.needsText
 			if p.LogicalType == contracts.TypeTemporal && !known && !timeformat.Looks(p.Format) {
 				// The cells show whether it is a date, a timestamp or a time.
 				noTime := sql.Compare{Left: sql.Length.Of(sql.CellText), Op: rule.Less, Right: sql.Int(int64(len("2026-01-31 0:00")))}

@@ -25,14 +25,14 @@ type check struct {
 	problem  error
 	judge    judge
 	measures []*scan.Measure
-	// gates come before judge, and the first to give a status decides.
+	// gates run before judge. The first that returns a status decides the verdict.
 	gates []judge
-	// passGates come after a pass, and the first to give a status takes its place.
+	// passGates run after a pass. The first that returns a status replaces it.
 	passGates []judge
 
 	unit, expected string
 	low, high      *big.Rat
-	offenders      *scan.Offence
+	offenders      *scan.Violation
 	windowed       bool // It sees only the rows of the window.
 }
 
@@ -47,12 +47,12 @@ func (v values) of(m *scan.Measure) sql.Value { return m.Value(v.day) }
 // count reads a measure that is always a number.
 func (v values) count(m *scan.Measure) *big.Rat { return cmp.Or(v.of(m).Number, new(big.Rat)) }
 
-// verdict is a status and its evidence. Fail turns into Warn at a low severity.
+// verdict is a status and the values behind it. Fail becomes Warn at a low severity.
 type verdict struct {
 	status      Status
 	message     string
 	value, rows *big.Rat
-	// expected, low and high are set by a check that learns them only as it judges.
+	// expected, low and high are set by a check that computes its limits while judging.
 	expected  string
 	low, high *big.Rat
 }
@@ -71,7 +71,7 @@ func passIf(holds bool) Status {
 	return Fail
 }
 
-// skip is a problem that makes a check skipped. Any other makes it an error.
+// skip is an error that makes a check's status skipped. Any other error makes it error.
 type skip string
 
 func (s skip) Error() string { return string(s) }
@@ -100,9 +100,9 @@ func (k *check) failure() error {
 	return failure
 }
 
-// measure asks for a measure on the check's behalf.
+// measure requests a measure and records that the check depends on it.
 func (k *check) measure(rows scan.Rows, spec scan.Spec) *scan.Measure {
-	m := k.board.Measure(rows, spec)
+	m := k.planner.Measure(rows, spec)
 	k.measures = append(k.measures, m)
 	return m
 }
@@ -116,9 +116,9 @@ func (k *check) byDay() bool {
 	return k.windowed && !skipped || k.table.windowErr != nil && errors.Is(k.problem, k.table.windowErr)
 }
 
-// spoilsBackfill makes an error of a missing table or column, or a broken rule,
-// which would otherwise leave a gap in every day without a word.
-func (k *check) spoilsBackfill() bool {
+// failsBackfill turns a missing table or column, or a broken rule, into an error.
+// Otherwise a backfill would silently store nothing for it.
+func (k *check) failsBackfill() bool {
 	if k.table == nil || k.table.usable() == nil && k.table.window == nil || len(k.measures) > 0 {
 		return false
 	}

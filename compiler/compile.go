@@ -34,10 +34,10 @@ type compilation struct {
 	Options
 	Inputs   plan.Inputs
 	contract *contracts.Contract
-	board    *scan.Board
+	planner  *scan.Planner
 	tables   map[*contracts.Object]*table
-	// surveying takes every column to be a cell of a text file that is yet to be read.
-	surveying bool
+	// assumeTextCells treats every column as text from a file that has not been read yet.
+	assumeTextCells bool
 
 	sensitive map[*contracts.Property]bool // Nil until rows are listed.
 }
@@ -71,8 +71,8 @@ func Compile(contract *contracts.Contract, options Options) (*Plan, error) {
 	return plan, nil
 }
 
-// Prepare serves Assay's own runner. A term that is written wrongly becomes a
-// check whose result is an error.
+// Prepare is for Assay's own runner. A term that is written wrongly becomes a check whose
+// result is an error.
 func Prepare(contract *contracts.Contract, options Options, inputs plan.Inputs) (*execution, error) {
 	if options.Dialect == nil {
 		return nil, errors.New("no dialect was chosen")
@@ -83,9 +83,9 @@ func Prepare(contract *contracts.Contract, options Options, inputs plan.Inputs) 
 	options.Now = cmp.Or(options.Now, options.AsOf)
 	c := &compilation{
 		Options: options, Inputs: inputs, contract: contract, tables: map[*contracts.Object]*table{},
-		board: scan.New(options.Dialect, inputs.Variables.Hide),
+		planner: scan.New(options.Dialect, inputs.Variables.Hide),
 	}
-	c.board.Tuned = inputs.Tuned
+	c.planner.UseShortcuts = inputs.Tuned
 	plan := &execution{compilation: c}
 	for _, term := range contract.Terms {
 		if c.selects(term) {

@@ -57,7 +57,7 @@ func (k *check) breach(s *subject, constraint rule.Constraint) (breach, error) {
 	case rule.UniqueItems:
 		array := s.asArray()
 		if !array.Type.Is(sql.Array, sql.Unknown) {
-			return breach{}, s.unfit("an array")
+			return breach{}, s.wrongType("an array")
 		}
 		return breach{sql.HasRepeats.Of(array.Expr), "in which an item repeats"}, nil
 	case rule.HasMembers:
@@ -81,7 +81,7 @@ func (k *check) listed(s *subject, list []string, allowed bool) (breach, error) 
 	return breach{column.Among(values), "among the forbidden values"}, nil
 }
 
-// outOfBounds words the failure of a comparison: of numbers, of times, and of sizes.
+// outOfBounds holds the words for a failed comparison of numbers, of times and of sizes.
 var outOfBounds = map[rule.Op]struct{ number, time, size string }{
 	rule.GreaterOrEqual: {"below", "before", "fewer than"},
 	rule.Greater:        {"at or below", "at or before", "at most"},
@@ -102,7 +102,7 @@ func (k *check) bound(s *subject, c rule.Bound) (breach, error) {
 	}
 	breaks, err := column.Breaks(c.Op, limit)
 	if err == nil && column.Type.Is(sql.Float) && s.stored.Is(sql.Text, sql.Cell, sql.JSON) {
-		breaks, err = s.exactWhereWhole(breaks, c.Op, limit)
+		breaks, err = s.compareAsInteger(breaks, c.Op, limit)
 	}
 	phrase := outOfBounds[c.Op].number + " " + c.Limit
 	if column.Type.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant) {
@@ -114,9 +114,8 @@ func (k *check) bound(s *subject, c rule.Bound) (breach, error) {
 	return breach{sql.Or(breaks, column.unreadable), phrase}, err
 }
 
-// exactWhereWhole compares text as a whole number where it is one, if the limit is
-// so large that a float could not tell it from its neighbours.
-func (s *subject) exactWhereWhole(asFloat sql.Expr, op rule.Op, limit scalar.Written) (sql.Expr, error) {
+// compareAsInteger compares whole numbers exactly if the limit is too large for a float to represent.
+func (s *subject) compareAsInteger(asFloat sql.Expr, op rule.Op, limit scalar.Written) (sql.Expr, error) {
 	number := scalar.Number(limit.Text)
 	if number == nil || number.Abs(number).Cmp(big.NewRat(1<<53, 1)) < 0 || number.Cmp(scalar.PowerOfTen(37)) > 0 {
 		return asFloat, nil
@@ -214,13 +213,13 @@ func (s *subject) size(of rule.Sized) (sql.Expr, error) {
 	case of == rule.Elements && array.Type.Is(sql.Array, sql.Unknown):
 		return sql.ArraySize.Of(array.Expr), nil
 	case of == rule.Elements:
-		return nil, s.unfit("an array")
+		return nil, s.wrongType("an array")
 	case object.Type.Is(sql.JSON):
 		return sql.Only(sql.ArraySize.Of(sql.JSONKeys.Of(object.Expr)), sql.NotNull(object.Expr)), nil
 	case object.Type.Is(sql.Map, sql.Unknown):
 		return sql.ArraySize.Of(sql.MapKeys.Of(object.Expr)), nil
 	case !object.Type.Is(sql.Struct):
-		return nil, s.unfit("an object")
+		return nil, s.wrongType("an object")
 	}
 	// A struct always has all its members, so those that are set are counted.
 	var size sql.Expr = sql.Int(0)
@@ -252,12 +251,12 @@ func (k *check) hasMembers(s *subject, c rule.HasMembers) (breach, error) {
 	var lacks []sql.Expr
 	for _, name := range c.Names {
 		member, err := k.table.subject(k.table.child(s.property, name))
-		if _, absent := errors.AsType[*absence](err); absent {
+		if _, absent := errors.AsType[*missingProperty](err); absent {
 			lacks = append(lacks, sql.Truth(true))
 		} else if err != nil {
 			return breach{}, err
 		} else if member.parent != s {
-			return breach{}, s.unfit("an object")
+			return breach{}, s.wrongType("an object")
 		} else {
 			lacks = append(lacks, sql.IsNull(member.raw))
 		}

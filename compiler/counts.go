@@ -24,13 +24,13 @@ func init() {
 }
 
 // countWhere judges the number of rows in scope where a predicate holds.
-func (k *check) countWhere(s scope, offends, looked sql.Expr, phrase string) (judge, error) {
-	return k.tally(s, scan.Count{Where: sql.And(s.where, offends)}, looked, phrase)
+func (k *check) countWhere(s scope, offends, considered sql.Expr, phrase string) (judge, error) {
+	return k.judgeCount(s, scan.Count{Where: sql.And(s.where, offends)}, considered, phrase)
 }
 
-// tally judges a number of offenders: as it is, as a percentage of the scope, or
-// as a share of the rows where looked holds. The phrase says what they do.
-func (k *check) tally(s scope, spec scan.Spec, looked sql.Expr, phrase string) (judge, error) {
+// judgeCount judges a number of offenders: as a count, as a percentage of the scope, or as
+// a share of the rows where considered holds. phrase describes them in the message.
+func (k *check) judgeCount(s scope, spec scan.Spec, considered sql.Expr, phrase string) (judge, error) {
 	offenders, total := k.measure(s.rows, spec), k.measure(s.rows, scan.Count{Where: s.where})
 	k.offenders, k.unit = offenders.Offenders(), "rows"
 	sentence := func(v values) string {
@@ -45,7 +45,7 @@ func (k *check) tally(s scope, spec scan.Spec, looked sql.Expr, phrase string) (
 		return fmt.Sprintf("%s of %s%s %s", figure(n), counted(v.count(total), s.noun), share, agree(n, phrase))
 	}
 	if k.term.Expect.Mostly != "" {
-		return k.mostly(offenders, total, k.measure(s.rows, scan.Count{Where: sql.And(s.where, looked)}), sentence)
+		return k.mostly(offenders, total, k.measure(s.rows, scan.Count{Where: sql.And(s.where, considered)}), sentence)
 	}
 	expect, err := k.expect()
 	if k.term.Expect.Percent {
@@ -65,7 +65,7 @@ func (k *check) tally(s scope, spec scan.Spec, looked sql.Expr, phrase string) (
 	}, err
 }
 
-func (k *check) mostly(offenders, total, looked *scan.Measure, sentence func(values) string) (judge, error) {
+func (k *check) mostly(offenders, total, considered *scan.Measure, sentence func(values) string) (judge, error) {
 	share, err := k.number(k.term.Expect.Mostly)
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (k *check) mostly(offenders, total, looked *scan.Measure, sentence func(val
 	}
 	k.expected = "<= " + figure(percent(tolerated, big.NewRat(1, 1))) + "% of the values"
 	return func(v values) verdict {
-		most := new(big.Rat).Mul(tolerated, v.count(looked))
+		most := new(big.Rat).Mul(tolerated, v.count(considered))
 		return verdict{
 			status: passIf(v.count(offenders).Cmp(most) <= 0), message: sentence(v),
 			value: v.count(offenders), rows: v.count(total), high: most,
@@ -89,7 +89,7 @@ func (k *check) rowCount(rule.RowCount) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No rows is this check's finding, and no reason to skip it.
+	// An empty window is what this check looks for, so it must not be skipped.
 	k.gates = nil
 	if k.term.Expect.Percent {
 		matching := s.where
@@ -135,8 +135,8 @@ func (k *check) rowCountGap(r rule.RowCountGap) (judge, error) {
 	}, nil
 }
 
-// standsForMissing holds where a value is one of those that the rule calls missing.
-func (k *check) standsForMissing(s *subject, r rule.Missing) (sql.Expr, error) {
+// isMissingMarker holds where a value is one of those that the rule calls missing.
+func (k *check) isMissingMarker(s *subject, r rule.Missing) (sql.Expr, error) {
 	var listed, matched sql.Expr
 	if len(r.Values) > 0 {
 		values, err := k.allWritten(r.Values)
@@ -149,7 +149,7 @@ func (k *check) standsForMissing(s *subject, r rule.Missing) (sql.Expr, error) {
 		}
 		listed = column.Among(values)
 		if s.converted && s.stored.Is(sql.Cell) && !s.value.Type.Is(sql.Text) {
-			// N/A in a column of numbers is what such a list is for.
+			// Also compare the raw text, so that N/A matches in a column of numbers.
 			listed = sql.Or(listed, scalar.Column{Expr: s.raw, Type: textType}.Among(values))
 		}
 	}
@@ -169,13 +169,13 @@ func (k *check) missing(r rule.Missing) (judge, error) {
 	}
 	reach := inWindow
 	if len(r.Values) == 0 && r.Pattern == "" {
-		reach = s.reachOfTimeless()
+		reach = s.reachOfMissingTimes()
 	}
 	scope, err := k.scope(reach, s)
 	if err != nil {
 		return nil, err
 	}
-	placeholder, err := k.standsForMissing(s, r)
+	placeholder, err := k.isMissingMarker(s, r)
 	if err != nil {
 		return nil, err
 	}
@@ -215,7 +215,7 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 	}
 	reach := inWindow
 	if slices.ContainsFunc(r.Constraints, isFormat) {
-		reach = s.reachOfTimeless()
+		reach = s.reachOfMissingTimes()
 	}
 	scope, err := k.scope(reach, s)
 	if err != nil {
@@ -228,7 +228,7 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	placeholder, err := k.standsForMissing(s, r.Missing)
+	placeholder, err := k.isMissingMarker(s, r.Missing)
 	if err != nil {
 		return nil, err
 	}
@@ -273,13 +273,13 @@ func (k *check) pair(r rule.Pair) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	looked := scan.NotIgnored(r.Ignore, left, right)
+	considered := scan.NotIgnored(r.Ignore, left, right)
 	offends := sql.Or(
 		sql.Compare{Left: left.Expr, Op: r.Op.Negated(), Right: right.Expr},
 		sql.IsNull(left.Expr), sql.IsNull(right.Expr), isNaN(left), isNaN(right),
 	)
 	phrase := fmt.Sprintf("break the condition %s %s %s", sides[0].name(), r.Op, sides[1].name())
-	return k.countWhere(scope, sql.And(looked, offends), looked, phrase)
+	return k.countWhere(scope, sql.And(considered, offends), considered, phrase)
 }
 
 func isNaN(value scan.Typed) sql.Expr {

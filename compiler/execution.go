@@ -19,24 +19,23 @@ type execution struct {
 }
 
 func (p *execution) add(k *check) {
-	if p.compilation.backfilling() && !k.byDay() && !k.spoilsBackfill() {
+	if p.compilation.backfilling() && !k.byDay() && !k.failsBackfill() {
 		p.leftOut = append(p.leftOut, k.term.CheckID)
 		return
 	}
 	p.checks = append(p.checks, k)
 	if k.problem == nil {
 		for _, m := range k.measures {
-			p.compilation.board.Want(m, k.term.CheckID)
+			p.compilation.planner.Want(m, k.term.CheckID)
 		}
 	}
 }
 
-// Next gives the statements to run now, which may run at once. When each has
-// been answered or failed, Next gives those that follow from the answers, and
-// at last none.
+// Next returns the statements of the next round, which may run concurrently. Call it again
+// once all have been answered or failed, until it returns none.
 func (p *execution) Next() []plan.Statement {
 	var statements []plan.Statement
-	for _, s := range p.compilation.board.Next() {
+	for _, s := range p.compilation.planner.Next() {
 		statements = append(statements, plan.Statement{
 			SQL: s.SQL, Shown: s.Shown, Checks: s.Checks, Authored: s.Authored, MaxRows: s.MaxRows, Sink: s.Sink, Outcome: s,
 		})
@@ -45,7 +44,7 @@ func (p *execution) Next() []plan.Statement {
 }
 
 // Abandon makes an error of every check that still waits for an answer.
-func (p *execution) Abandon(reason error) { p.compilation.board.Abandon(reason) }
+func (p *execution) Abandon(reason error) { p.compilation.planner.Abandon(reason) }
 
 // Results judges every check, in the order of the contract.
 func (p *execution) Results() []Result { return p.results(0) }
@@ -76,9 +75,9 @@ func (p *execution) Days() (days [][]Result, ends []time.Time, leftOut []string)
 	return days, ends, p.leftOut
 }
 
-// Unenforced lists the terms that cannot be measured whatever the rows hold, with
-// why. Without a connection, a variable that is not set does not count: it may
-// be where the run is.
+// Unenforced lists the terms that cannot be measured whatever the rows hold, with the
+// reasons. Offline, an unset variable is not reported, since it may be set where the run
+// happens.
 func (p *execution) Unenforced() []contracts.Problem {
 	var problems []contracts.Problem
 	for _, k := range p.checks {

@@ -24,7 +24,7 @@ func (k *check) exists(rule.Exists) (judge, error) {
 		return always(verdictf(Pass, "the table %s exists", t.name())), nil
 	}
 	_, err := t.subject(p)
-	if absent, ok := errors.AsType[*absence](err); ok && absent.property == p {
+	if absent, ok := errors.AsType[*missingProperty](err); ok && absent.property == p {
 		if p.Computed {
 			return nil, skipf("%s is computed, and not stored", p.Path())
 		}
@@ -63,13 +63,14 @@ func (k *check) keyExists(s *subject) (judge, error) {
 	}, nil
 }
 
-// hasDeclaredColumn is false of records that are something else altogether, such as an API's error.
+// hasDeclaredColumn is false if the records have none of the contract's keys, as in an
+// API's error response.
 func (t *table) hasDeclaredColumn() bool {
 	return slices.ContainsFunc(t.object.Properties, func(p *contracts.Property) bool { return t.columnOf(p) != "" })
 }
 
-// absentKey judges a key that no record has. JSON leaves out what it has no value
-// for, so that only warns, unless a term that is now skipped needs values there.
+// absentKey judges a key that no record has. JSON often omits keys with no value, so this
+// only warns, unless another term needs values there.
 func (k *check) absentKey(message string) verdict {
 	p := k.term.Property
 	needsValues := func(term *contracts.Term) bool {

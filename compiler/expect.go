@@ -97,7 +97,7 @@ func (t threshold) onExcludedBound(value *big.Rat) bool {
 	})
 }
 
-// judge is the verdict on a value that message puts into words.
+// judge compares a value with the thresholds. message describes the value.
 func (e expectation) judge(value *big.Rat, message string) verdict {
 	v := verdict{status: Pass, value: value, message: message}
 	broken := func(t threshold) bool { return !t.holds(value) }

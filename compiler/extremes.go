@@ -42,7 +42,7 @@ func (k *check) extremeMoment(s *subject, scope scope, f sql.Func, what string) 
 		return nil, fmt.Errorf("%q is not a date or timestamp such as 2026-01-31 or 2026-01-31T17:30:00Z", written)
 	})
 	k.low, k.high = nil, nil
-	k.gateOnStrays(scope, column, what, "are not a date")
+	k.failOnUnreadable(scope, column, what, "are not a date")
 	extreme := k.measure(scope.rows, scan.Aggregate{Func: f, Then: sql.EpochMicros, Of: column.Expr, Where: scope.where})
 	layout := time.RFC3339Nano
 	if column.Type.Is(sql.Date) {
@@ -53,7 +53,7 @@ func (k *check) extremeMoment(s *subject, scope scope, f sql.Func, what string) 
 		if micros == nil {
 			return expect.unmeasured("%s is NULL or infinite", what)
 		}
-		moment := clock{view: column}.moment(micros)
+		moment := timeColumn{view: column}.moment(micros)
 		judged := expect.judge(sinceEpoch(moment), what+" is "+moment.Format(layout))
 		judged.value = nil
 		return judged

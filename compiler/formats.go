@@ -102,7 +102,7 @@ func (k *check) textFormat(s *subject, name string) (breach, error) {
 	if s.stored.Is(storedFormats[name]...) {
 		return breach{sql.Truth(false), phrase}, nil
 	}
-	if err := s.needSpelling(); err != nil && storedFormats[name] != nil {
+	if err := s.requireTextForm(); err != nil && storedFormats[name] != nil {
 		return breach{}, err
 	}
 	text, err := s.asText()
@@ -117,8 +117,8 @@ func (k *check) textFormat(s *subject, name string) (breach, error) {
 	return breach{sql.Or(sql.Not(valid), tooLong, s.notScalar()), phrase}, err
 }
 
-// needSpelling skips a format on a stored date or time.
-func (s *subject) needSpelling() error {
+// requireTextForm skips a format check on a column that is stored as a date or time.
+func (s *subject) requireTextForm() error {
 	if s.stored.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant) {
 		return skipf("%s is stored as %s, which has no spelling to check", s.name(), s.stored.Name)
 	}
@@ -126,7 +126,7 @@ func (s *subject) needSpelling() error {
 }
 
 func (k *check) dateFormat(s *subject, name string) (breach, error) {
-	if err := s.needSpelling(); err != nil {
+	if err := s.requireTextForm(); err != nil {
 		return breach{}, err
 	}
 	format, err := timeformat.Parse(name)

@@ -19,10 +19,10 @@ func init() {
 	registerTableless((*check).timeToRepair)
 }
 
-// errNoHistory does not make a term unenforced, since a real run is given one.
+// errNoHistory is not reported as an unenforced term, since a real run always has a history.
 const errNoHistory = skip("it is measured from the history of runs, and none was read")
 
-// history skips a check for want of one: a store that is down is no fault of the data.
+// history returns a skip if there is none, since a store outage says nothing about the data.
 func (k *check) history() (*history.History, error) {
 	switch h := k.Inputs.History; {
 	case h == nil:
@@ -107,7 +107,7 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(history
 	}
 	stillOpen := make([]func(values) bool, len(h.Open))
 	for i, incident := range h.Open {
-		stillOpen[i] = k.outlasts(incident)
+		stillOpen[i] = k.staysOpen(incident)
 	}
 	return func(v values) verdict {
 		judged := verdict{status: Pass, message: "no incident is open", value: new(big.Rat)}
@@ -121,9 +121,9 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(history
 	}, nil
 }
 
-// outlasts tells whether an incident counts and is still open after this run.
-// An outage is not, nor is the incident of a check that left the contract.
-func (k *check) outlasts(incident history.Incident) func(values) bool {
+// staysOpen reports whether an incident is still open after this run. Outages, and
+// incidents of checks that were removed from the contract, do not count.
+func (k *check) staysOpen(incident history.Incident) func(values) bool {
 	never := func(values) bool { return false }
 	at := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == incident.CheckID })
 	if at < 0 {
@@ -131,7 +131,7 @@ func (k *check) outlasts(incident history.Incident) func(values) bool {
 	}
 	term := k.contract.Terms[at]
 	switch term.Rule.(type) {
-	case rule.TimeToNotify, rule.TimeToRepair, rule.Availability: // Only time mends the last, and an outage is never a fail.
+	case rule.TimeToNotify, rule.TimeToRepair, rule.Availability: // Nobody can repair availability: it only recovers with time.
 		return never
 	}
 	if k.seriesOf(term) != incident.Series {

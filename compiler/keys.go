@@ -62,7 +62,7 @@ func (k *check) duplicates(r rule.Duplicates) (judge, error) {
 	if k.windowed {
 		phrase += " (only keys within the window were compared)"
 	}
-	return k.tally(scope, repeats, scan.NotIgnored(r.Ignore, repeats.Keys...), phrase)
+	return k.judgeCount(scope, repeats, scan.NotIgnored(r.Ignore, repeats.Keys...), phrase)
 }
 
 // join matches the check's key with the same number of columns of another table.
@@ -103,14 +103,14 @@ func (k *check) foreignKey(r rule.ForeignKey) (judge, error) {
 	}
 	if r.Forbidden {
 		for _, part := range parent {
-			k.needValues(everyOf(join.Parent), part)
+			k.needValues(unfiltered(join.Parent), part)
 		}
-		joined := k.board.Join(join)
+		joined := k.planner.Join(join)
 		phrase := fmt.Sprintf("have %s that is also in %s.%s", rule.Article(keyName(child)), r.Parent.Object, keyName(parent))
-		return k.tally(scope, scan.Count{Where: sql.And(scope.where, sql.Not(joined.Unmatched())), Join: joined}, nil, phrase)
+		return k.judgeCount(scope, scan.Count{Where: sql.And(scope.where, sql.Not(joined.Unmatched())), Join: joined}, nil, phrase)
 	}
 	phrase := fmt.Sprintf("have %s that is not in %s.%s", rule.Article(keyName(child)), r.Parent.Object, keyName(parent))
-	return k.tally(scope, scan.Orphans{Where: scope.where, Join: k.board.Join(join)}, nil, phrase)
+	return k.judgeCount(scope, scan.Orphans{Where: scope.where, Join: k.planner.Join(join)}, nil, phrase)
 }
 
 func (k *check) reconcile(r rule.Reconcile) (judge, error) {
@@ -129,16 +129,16 @@ func (k *check) reconcile(r rule.Reconcile) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The compared value rides along as a last part of the key, to be typed with it.
+	// Append the compared value to the key, so that both sides get comparable types.
 	join, parent, err := k.join(append(keys, own), other, append(r.Keys[:len(keys):len(keys)], r.With.Columns[0]))
 	if err != nil {
 		return nil, err
 	}
 	ours, theirs := join.Child[len(keys)], join.Keys[len(keys)]
 	join.Child, join.Keys = join.Child[:len(keys)], join.Keys[:len(keys)]
-	// If the key repeats over there, a value must agree with every counterpart.
+	// If the key repeats in the other table, the value must agree with every match.
 	join.Aggregates = []sql.Expr{sql.Min.Of(theirs.Expr), sql.Max.Of(theirs.Expr), sql.CountWhere(sql.IsNull(theirs.Expr))}
-	joined := k.board.Join(join)
+	joined := k.planner.Join(join)
 
 	differs, err := k.difference(own, ours, r.Tolerance)
 	if err != nil {
@@ -157,7 +157,7 @@ func (k *check) reconcile(r rule.Reconcile) (judge, error) {
 	if r.Tolerance != "" {
 		phrase += " by more than " + r.Tolerance
 	}
-	return k.tally(scope, scan.Count{Where: sql.And(scope.where, offends), Join: joined}, nil, phrase+", or no counterpart there")
+	return k.judgeCount(scope, scan.Count{Where: sql.And(scope.where, offends), Join: joined}, nil, phrase+", or no counterpart there")
 }
 
 // floatSlack absorbs the error of one subtraction of floats, as a share of their
@@ -177,7 +177,7 @@ func (k *check) difference(own *subject, ours scan.Typed, written string) (func(
 			return sql.Or(sql.Compare{Left: ours.Expr, Op: rule.NotEqual, Right: theirs}, isNaN(ours))
 		}, nil
 	case !ours.Type.Is(sql.Integer, sql.Decimal, sql.Float, sql.Unknown):
-		return nil, own.unfit("numbers on both sides")
+		return nil, own.wrongType("numbers on both sides")
 	}
 	return func(theirs sql.Expr) sql.Expr { return furtherThan(ours, theirs, tolerance) }, nil
 }

@@ -20,7 +20,7 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 	var tables []*table
 	broken := map[*table][]*check{}
 	for _, k := range p.checks {
-		// The rows that a share of the row count is taken of have done nothing wrong.
+		// A row count in percent counts matching rows, and those are not offenders.
 		if _, isVolume := k.term.Rule.(rule.RowCount); k.offenders == nil || k.problem != nil || isVolume {
 			continue
 		}
@@ -30,7 +30,7 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 			lists = append(lists, k.sample(want.Samples))
 		case want.All == 0:
 		case k.offenders.Query != nil:
-			lists = append(lists, k.ownRows(isBroken, want.All))
+			lists = append(lists, k.queryRows(isBroken, want.All))
 		default:
 			if !slices.Contains(tables, k.table) {
 				tables = append(tables, k.table)
@@ -51,10 +51,10 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 	}
 }
 
-// failingSQL lists the offenders. Where there are some, it also says how to read
-// the files behind a temporary table, which is too long to store with every pass.
+// failingSQL is the query that lists the offenders. For a broken check on files it also
+// includes the SQL that reads them, which is too long to store with every pass.
 func (k *check) failingSQL(isBroken bool) string {
-	query := k.board.Show(k.offenders.Select())
+	query := k.planner.Show(k.offenders.Select())
 	if !isBroken {
 		return query
 	}
@@ -81,9 +81,9 @@ func (k *check) sample(most int) func() badrows.Table {
 	var columns []badrows.Column
 	var outputs []sql.Output
 	if k.offenders.Query == nil {
-		for i, shown := range k.evidence() {
-			columns = append(columns, shown.Column)
-			outputs = append(outputs, sql.Output{Expr: shown.cell(), Alias: "_c" + strconv.Itoa(i+1)})
+		for i, outputColumn := range k.sampleColumns() {
+			columns = append(columns, outputColumn.Column)
+			outputs = append(outputs, sql.Output{Expr: outputColumn.cell(), Alias: "_c" + strconv.Itoa(i+1)})
 		}
 	}
 	listed := k.listRows(k.offenders.Select(outputs...), most, columns)
@@ -94,8 +94,8 @@ func (k *check) sample(most int) func() badrows.Table {
 	}
 }
 
-// ownRows lists what an author's query returns, which need not be rows of any table.
-func (k *check) ownRows(isBroken bool, most int) func() badrows.Table {
+// queryRows lists what an author's query returns, which need not be rows of any table.
+func (k *check) queryRows(isBroken bool, most int) func() badrows.Table {
 	if !isBroken {
 		return func() badrows.Table { return merged(k.term.CheckID, nil, nil, most) }
 	}
@@ -117,11 +117,11 @@ func tooMany(most int) error {
 func (k *check) listRows(query *sql.Select, most int, columns []badrows.Column) func() badrows.Table {
 	var spool badrows.Spool
 	var names []string
-	listing := k.board.List(query, most, func(named []string, values []sql.Value) error {
+	listing := k.planner.List(query, most, func(named []string, values []sql.Value) error {
 		if columns == nil {
 			names, columns = named, make([]badrows.Column, len(named))
 		}
-		return spool.Add(spell(values, columns))
+		return spool.Add(formatCells(values, columns))
 	}, k.term.CheckID)
 	return func() badrows.Table {
 		for i, name := range names {
@@ -140,22 +140,22 @@ func (t *table) allOffenders(broken []*check, most int) func() badrows.Table {
 	var columns []badrows.Column
 	var cells []sql.Expr
 	for _, field := range t.stored.Columns {
-		shown := t.shownColumn(field)
-		columns, cells = append(columns, shown.Column), append(cells, shown.cell())
+		outputColumn := t.outputColumnOf(field)
+		columns, cells = append(columns, outputColumn.Column), append(cells, outputColumn.cell())
 	}
 	byScan := map[string][]*check{}
 	for _, k := range slices.SortedFunc(slices.Values(broken), func(a, b *check) int { return strings.Compare(a.term.CheckID, b.term.CheckID) }) {
-		key := t.board.Scan(k.offenders)
+		key := t.planner.Scan(k.offenders)
 		byScan[key] = append(byScan[key], k)
 	}
 	var passes []*pass
 	for _, key := range slices.Sorted(maps.Keys(byScan)) {
 		p := &pass{columns: columns, ofItems: byScan[key][0].offenders.Depth() > 0}
-		var offences []*scan.Offence
+		var violations []*scan.Violation
 		for _, k := range byScan[key] {
-			offences, p.checks = append(offences, k.offenders), append(p.checks, k.term.CheckID)
+			violations, p.checks = append(violations, k.offenders), append(p.checks, k.term.CheckID)
 		}
-		p.listing = t.board.List(scan.Flagged(offences, cells), most+1, p.take, p.checks...)
+		p.listing = t.planner.List(scan.Flagged(violations, cells), most+1, p.take, p.checks...)
 		passes = append(passes, p)
 	}
 	return func() badrows.Table { return merged(t.object.Name, columns, passes, most) }

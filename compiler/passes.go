@@ -9,7 +9,7 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// pass is an answer of scan.Flagged, and the checks that its flags stand for.
+// pass holds the rows of one scan.Flagged query, and the check id of each flag column.
 type pass struct {
 	listing *scan.Listing
 	columns []badrows.Column
@@ -19,7 +19,7 @@ type pass struct {
 }
 
 func (p *pass) take(_ []string, values []sql.Value) error {
-	record := spell(values, p.columns)
+	record := formatCells(values, p.columns)
 	for _, flag := range values[len(p.columns):] {
 		var text *string
 		if flag.Number != nil {
@@ -58,7 +58,7 @@ func merged(name string, columns []badrows.Column, passes []*pass, most int) bad
 		}
 		return table
 	}
-	found := alikes{}
+	found := rowGroups{}
 	for _, p := range passes {
 		if table.Err = found.add(p); table.Err != nil {
 			return table
@@ -71,25 +71,25 @@ func merged(name string, columns []badrows.Column, passes []*pass, most int) bad
 	return table
 }
 
-// alikes matches rows by a digest of their cells, since a table need not have a key.
+// rowGroups matches rows by a digest of their cells, since a table need not have a key.
 // Equal rows break the same checks, and each pass finds all or none of them.
-type alikes map[[sha256.Size]byte]*alike
+type rowGroups map[[sha256.Size]byte]*rowGroup
 
-type alike struct {
+type rowGroup struct {
 	checks []string
 	copies int
 }
 
-func (found alikes) of(row badrows.Row) *alike {
+func (found rowGroups) of(row badrows.Row) *rowGroup {
 	key := sha256.Sum256(badrows.Encode(nil, row.Cells))
 	if found[key] == nil {
-		found[key] = &alike{}
+		found[key] = &rowGroup{}
 	}
 	return found[key]
 }
 
-func (found alikes) add(p *pass) error {
-	copies, numbers := map[*alike]int{}, map[string]bool{}
+func (found rowGroups) add(p *pass) error {
+	copies, numbers := map[*rowGroup]int{}, map[string]bool{}
 	return p.spool.Each(func(record []*string) error {
 		row := p.row(record)
 		a := found.of(row)
@@ -107,8 +107,8 @@ func (found alikes) add(p *pass) error {
 	})
 }
 
-func (found alikes) each(passes []*pass, visit func(badrows.Row) error) error {
-	given := map[*alike]int{}
+func (found rowGroups) each(passes []*pass, visit func(badrows.Row) error) error {
+	given := map[*rowGroup]int{}
 	for _, p := range passes {
 		err := p.spool.Each(func(record []*string) error {
 			row := p.row(record)

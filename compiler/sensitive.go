@@ -55,9 +55,9 @@ func (c *compilation) findSensitive() map[*contracts.Property]bool {
 	for _, object := range objects {
 		mark(object.Properties, hasSensitiveTag(object.Tags))
 	}
-	// A key may refer to another that refers on.
-	for spreading := true; spreading; {
-		spreading = false
+	// Repeat until nothing changes, since foreign keys can form a chain.
+	for changed := true; changed; {
+		changed = false
 		for _, term := range c.contract.Terms {
 			own, other := references(term)
 			i := slices.IndexFunc(objects, func(o *contracts.Object) bool { return o.Name == other.Object && o.File == other.File })
@@ -66,7 +66,7 @@ func (c *compilation) findSensitive() map[*contracts.Property]bool {
 			}
 			for n, p := range own {
 				if p != nil && !found[p] && found[propertyAt(objects[i], other.Columns[n])] {
-					found[p], spreading = true, true
+					found[p], changed = true, true
 				}
 			}
 		}

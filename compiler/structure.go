@@ -86,8 +86,8 @@ func (t *table) columnIndex(name string) int {
 	return i
 }
 
-// departures judges a list of faults by its length.
-func (k *check) departures(faults []string, some, none string) (judge, error) {
+// countFaults judges the number of faults, and lists them in the message.
+func (k *check) countFaults(faults []string, some, none string) (judge, error) {
 	expect, err := k.expect()
 	if len(faults) > 0 {
 		none = some + listing(faults)
@@ -124,7 +124,7 @@ func (k *check) noExtraColumns(rule.NoExtraColumns) (judge, error) {
 			extra = append(extra, field.Name)
 		}
 	}
-	return k.departures(extra, holder+" has columns that the contract does not declare: ", holder+" has no undeclared columns")
+	return k.countFaults(extra, holder+" has columns that the contract does not declare: ", holder+" has no undeclared columns")
 }
 
 func (k *check) columns(r rule.Columns) (judge, error) {
@@ -172,7 +172,7 @@ func (k *check) columns(r rule.Columns) (judge, error) {
 			faults = append(faults, fmt.Sprintf("%s is %s, not %s", wanted.Column, t.stored.Columns[i].Type.Name, wanted.Type))
 		}
 	}
-	return k.departures(faults, "in "+t.name()+", ", t.name()+" has the expected columns")
+	return k.countFaults(faults, "in "+t.name()+", ", t.name()+" has the expected columns")
 }
 
 func (k *check) columnCount(rule.ColumnCount) (judge, error) {

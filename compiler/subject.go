@@ -18,12 +18,12 @@ type subject struct {
 	table    *table
 	property *contracts.Property
 	parent   *subject
-	// arrays are those that were entered on the way, and arrayPath names the last.
+	// arrays are the arrays that enclose the property, outermost first. arrayPath names the innermost.
 	arrays    []sql.Expr
 	arrayPath string
 	// inParent holds where the enclosing object is not NULL. It is nil for a column or an item.
 	inParent sql.Expr
-	// seen is set for a key that only the data can show to exist, and holds where it does.
+	// seen is set for a JSON or map key, which no catalog lists. It holds in the rows that have the key.
 	seen sql.Expr
 
 	stored sql.Type
@@ -32,10 +32,10 @@ type subject struct {
 	// is then NULL where raw does not convert.
 	value     scan.Typed
 	converted bool
-	// written is set where the engine has done the converting, and is the column
-	// that keeps the text. spelt records that a check needs that text.
-	written sql.Expr
-	spelt   bool
+	// written is the column that keeps the original text, if the engine converted the value
+	// while reading the file. needsText is set if a check needs that text.
+	written   sql.Expr
+	needsText bool
 	// mismatch says how the stored type differs from the declared one, if it does.
 	mismatch string
 }
@@ -45,13 +45,13 @@ type resolved struct {
 	err     error
 }
 
-// absence is the error for a property that the table lacks.
-type absence struct {
+// missingProperty is the error for a property that the table lacks.
+type missingProperty struct {
 	property *contracts.Property
 	message  string
 }
 
-func (a *absence) Error() string { return a.message }
+func (a *missingProperty) Error() string { return a.message }
 
 func (s *subject) name() string { return s.property.Path() }
 
@@ -63,11 +63,11 @@ func (k *check) subject() (*subject, error) {
 	return k.table.usableSubject(k.term.Property)
 }
 
-// usableSubject resolves a property for a term that depends on it. Its absence
-// skips the term only if another result reports it.
+// usableSubject resolves a property that a term depends on. If it is missing, the term is
+// skipped when an exists check reports that, and is an error otherwise.
 func (t *table) usableSubject(p *contracts.Property) (*subject, error) {
 	s, err := t.subject(p)
-	if absent, ok := errors.AsType[*absence](err); ok && t.promised && !absent.property.Undeclared {
+	if absent, ok := errors.AsType[*missingProperty](err); ok && t.inContract && !absent.property.Undeclared {
 		return nil, skip(absent.message)
 	}
 	return s, err
@@ -156,7 +156,7 @@ func (t *table) resolve(p *contracts.Property) (*subject, error) {
 
 // field finds a column, or a member of a struct.
 func (t *table) field(fields []sql.Field, name string, p *contracts.Property) (sql.Field, error) {
-	if t.surveying {
+	if t.assumeTextCells {
 		return sql.Field{Name: name, Type: cellType}, nil
 	}
 	if t.offline() {
@@ -171,11 +171,11 @@ func (t *table) field(fields []sql.Field, name string, p *contracts.Property) (s
 	case ambiguous:
 		return sql.Field{}, fmt.Errorf("several columns of %s differ from %s in case alone; spell it exactly", t.name(), written)
 	case p.Parent != nil:
-		return sql.Field{}, &absence{p, fmt.Sprintf("%s has no member %s", p.Parent.Path(), written)}
+		return sql.Field{}, &missingProperty{p, fmt.Sprintf("%s has no member %s", p.Parent.Path(), written)}
 	case t.stored.FromRecords:
-		return sql.Field{}, &absence{p, fmt.Sprintf("no record of %s has the key %s", t.name(), written)}
+		return sql.Field{}, &missingProperty{p, fmt.Sprintf("no record of %s has the key %s", t.name(), written)}
 	}
-	return sql.Field{}, &absence{p, fmt.Sprintf("the table %s has no column %s", t.name(), written)}
+	return sql.Field{}, &missingProperty{p, fmt.Sprintf("the table %s has no column %s", t.name(), written)}
 }
 
 // looseJSON is the type of a value inside JSON.
@@ -213,7 +213,7 @@ func (s *subject) reachMember(name string) error {
 	case sql.Map:
 		s.raw, s.stored = sql.MapEntry.Of(object.Expr, sql.String(name)), s.partType(object.Type.Elem)
 	default:
-		return s.parent.unfit("an object")
+		return s.parent.wrongType("an object")
 	}
 	s.seen = sql.NotNull(s.raw)
 	return nil
@@ -227,13 +227,13 @@ func (s *subject) enter(part string) error {
 	case part == rule.Items && items.Type.Is(sql.Array, sql.Unknown):
 		array, s.stored = items.Expr, s.partType(items.Type.Elem)
 	case part == rule.Items:
-		return s.parent.unfit("an array")
+		return s.parent.wrongType("an array")
 	case object.Type.Is(sql.JSON) && part == rule.Keys:
 		array, s.stored = sql.JSONKeys.Of(object.Expr), looseJSON
 	case object.Type.Is(sql.JSON):
 		array, s.stored = sql.JSONValues.Of(object.Expr), looseJSON
 	case !object.Type.Is(sql.Map, sql.Unknown):
-		return s.parent.unfit("a map")
+		return s.parent.wrongType("a map")
 	case part == rule.Keys:
 		array, s.stored = sql.MapKeys.Of(object.Expr), s.partType(object.Type.Key)
 	default:
@@ -254,10 +254,10 @@ func (s *subject) partType(stored *sql.Type) sql.Type {
 	return s.table.assumedType(s.property)
 }
 
-// unfit is the problem of a term that needs the subject to be of another type.
-func (s *subject) unfit(wanted string) error {
+// wrongType is the error for a term that needs the subject to be of another type.
+func (s *subject) wrongType(wanted string) error {
 	switch {
-	case s.mismatch != "" && s.table.promised:
+	case s.mismatch != "" && s.table.inContract:
 		return skip(s.mismatch)
 	case s.converted:
 		return fmt.Errorf("%s is declared as %s, and this term needs %s", s.name(), s.declared(), wanted)
@@ -265,14 +265,14 @@ func (s *subject) unfit(wanted string) error {
 	return fmt.Errorf("%s is %s, and this term needs %s", s.name(), s.stored.Name, wanted)
 }
 
-// presence counts where a key that only the data can show is seen, and where it could be.
+// presence counts the rows that have a JSON or map key, and the rows that could have it.
 func (k *check) presence(s *subject, rows scan.Rows) (seen, possible *scan.Measure) {
 	rows.Arrays = s.arrays
 	return k.measure(rows, scan.Count{Where: s.seen}), k.measure(rows, scan.Count{Where: s.inParent})
 }
 
-// gateOnPresence skips the check if the data shows that the subject does not
-// exist. One window cannot show that.
+// gateOnPresence skips the check if no row has the subject's key. It does nothing in a run
+// with a window, since rows outside the window may have it.
 func (k *check) gateOnPresence(s *subject) {
 	if s == nil || k.table.wantsWindow {
 		return

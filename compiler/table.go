@@ -21,9 +21,9 @@ type table struct {
 	err    error
 	// broken says why the files that were delivered hold no table.
 	broken string
-	// promised is set if one of the contract's own terms says that it exists.
-	promised bool
-	subjects map[*contracts.Property]resolved
+	// inContract is set if the contract declares the table, so that an exists check reports its absence.
+	inContract bool
+	subjects   map[*contracts.Property]resolved
 
 	wantsWindow bool
 	window      *window // Nil if it is checked whole, or if windowErr is set.
@@ -36,7 +36,7 @@ func (c *compilation) table(object *contracts.Object) *table {
 	}
 	t := &table{
 		compilation: c, object: object, subjects: map[*contracts.Property]resolved{},
-		promised: slices.Contains(c.contract.Objects, object),
+		inContract: slices.Contains(c.contract.Objects, object),
 	}
 	c.tables[object] = t
 	var name string
@@ -51,7 +51,7 @@ func (c *compilation) table(object *contracts.Object) *table {
 	if t.stored != nil && t.stored.Broken != "" {
 		t.stored, t.broken = nil, c.Inputs.Variables.Hide(t.stored.Broken)
 	}
-	if t.usable() == nil && t.promised {
+	if t.usable() == nil && t.inContract {
 		t.findWindow()
 	}
 	return t
@@ -66,7 +66,7 @@ func (t *table) usable() error {
 		return t.err
 	}
 	reason := cmp.Or(t.broken, "the table "+t.name()+" does not exist")
-	if t.promised {
+	if t.inContract {
 		return skip(reason)
 	}
 	return errors.New(reason)
@@ -116,8 +116,8 @@ type scope struct {
 	countsValuesOf string
 }
 
-// everyOf is a scope with no filter.
-func everyOf(rows scan.Rows) scope { return scope{rows: rows} }
+// unfiltered is a scope with no filter.
+func unfiltered(rows scan.Rows) scope { return scope{rows: rows} }
 
 // scope gives the rows of the check's table, or the items of the innermost array
 // that one of the subjects is in.
@@ -151,8 +151,8 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 	return s, nil
 }
 
-// rows is all of the table. One that demands a partition filter is read only in
-// a run that has a window, which shows that its user has thought of the cost.
+// rows is all of the table. A table that requires a partition filter is read only in a run
+// with a window, to prevent a costly full scan by accident.
 func (t *table) rows(runHasWindow bool, subjects []*subject) (scan.Rows, error) {
 	rows := scan.Rows{Table: t.stored}
 	innermost := &subject{}

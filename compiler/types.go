@@ -118,14 +118,14 @@ func (s *subject) adoptType() error {
 	physical, known := s.table.physicalType(p)
 	kind := s.table.declaredKind(p)
 	selfDescribing := s.stored.Is(sql.Cell, sql.JSON)
-	stray := slices.IndexFunc(s.stored.Unites, func(part sql.Type) bool { return part.Kind != s.stored.Kind && !accepts(p.LogicalType, part) })
+	otherType := slices.IndexFunc(s.stored.Unites, func(part sql.Type) bool { return part.Kind != s.stored.Kind && !accepts(p.LogicalType, part) })
 
 	switch {
 	case known && (!selfDescribing || s.stored.Base != "") && !sameType(physical, s.stored),
 		!known && !selfDescribing && p.LogicalType != "" && !accepts(p.LogicalType, s.stored):
 		s.mismatch = fmt.Sprintf("%s is %s, not %s", s.name(), s.stored.Name, s.declared())
-	case stray >= 0 && (known || p.LogicalType != ""):
-		s.mismatch = fmt.Sprintf("%s is %s in some of the files, not %s", s.name(), s.stored.Unites[stray].Name, s.declared())
+	case otherType >= 0 && (known || p.LogicalType != ""):
+		s.mismatch = fmt.Sprintf("%s is %s in some of the files, not %s", s.name(), s.stored.Unites[otherType].Name, s.declared())
 	case p.LogicalType == contracts.TypeInteger && s.stored.Is(sql.Decimal) && s.stored.Scale > 0 && physical.Scale == 0:
 		s.mismatch = fmt.Sprintf("%s is %s, not an integer", s.name(), s.stored.Name)
 	case p.Zoned != nil && *p.Zoned && s.stored.Is(sql.Timestamp):

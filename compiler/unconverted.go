@@ -22,13 +22,13 @@ func (s *subject) doesNotConvert() sql.Expr {
 	return sql.And(sql.NotNull(cmp.Or(s.written, s.raw)), sql.IsNull(s.value.Expr))
 }
 
-// isPlainCell reports whether the subject is a cell that is declared as the text that it is.
+// isPlainCell reports whether the subject is a text cell that is declared as text.
 func (s *subject) isPlainCell() bool {
 	return s.converted && s.stored.Is(sql.Cell) && s.written == nil && s.table.declaredKind(s.property) == sql.Text
 }
 
-// needValues withdraws the check's pass if the subject has values and none
-// converts, since the check then saw nothing but NULLs.
+// needValues turns a pass into skipped if the subject has values and none converts, since
+// the check then saw only NULLs.
 func (k *check) needValues(in scope, s *subject) {
 	if sql.Never(s.doesNotConvert()) {
 		return
@@ -56,7 +56,7 @@ func (k *check) needNamedValues(in scope, authored sql.Expr) {
 	}
 }
 
-// readsValues is false of a rule that a value which does not convert still answers.
+// readsValues is false for rules that give a valid answer even when values do not convert.
 func readsValues(r rule.Rule) bool {
 	switch r.(type) {
 	case rule.Type, rule.Missing, rule.Present:
@@ -65,19 +65,19 @@ func readsValues(r rule.Rule) bool {
 	return true
 }
 
-// lookalike is a spelling that people use, and that converts only once the contract says what it means.
-type lookalike struct{ shape, cause string }
+// likelyCause is a common reason why text does not convert: a pattern that detects it, and advice.
+type likelyCause struct{ shape, cause string }
 
 var (
-	numberLookalike = lookalike{
+	numberFormatCause = likelyCause{
 		`^\s*[+-]?[0-9]+([.,' \x{a0}\x{202f}][0-9]+)*[,' \x{a0}\x{202f}][0-9]+(\.[0-9]+)?\s*$|^\s*[+-]?[1-9][0-9]{0,2}(\.[0-9]{3})+\s*$`,
 		"a decimal comma or a thousands separator; say which with a format such as #.##0,00 or #,##0.00",
 	}
-	dateLookalike = lookalike{
+	dateFormatCause = likelyCause{
 		`^\s*[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2}`,
 		"the day or the month first; say which with a format such as dd/MM/yyyy or MM/dd/yyyy",
 	}
-	nullLookalike = lookalike{
+	nullMarkerCause = likelyCause{
 		anyOfTexts(rule.NullMarkers),
 		`a marker such as NA, NULL or \N; if that stands for a missing value, list it in the server's nullValues`,
 	}
@@ -101,11 +101,11 @@ func (k *check) unconverted(s *subject) (judge, error) {
 	if s.isPlainCell() && sql.Never(tooWide) {
 		return always(verdictf(Pass, "%s is text", s.name())), nil
 	}
-	scope, err := k.scope(s.reachOfTimeless(), s)
+	scope, err := k.scope(s.reachOfMissingTimes(), s)
 	if err != nil {
 		return nil, err
 	}
-	phrase, alikes := s.conversionFault()
+	phrase, candidates := s.conversionFault()
 	if s.isPlainCell() {
 		phrase = "does not fit " + s.property.PhysicalType
 	} else if !sql.Never(tooWide) {
@@ -115,9 +115,9 @@ func (k *check) unconverted(s *subject) (judge, error) {
 	if err != nil || !s.stored.Is(sql.Cell) || s.isPlainCell() {
 		return count, err
 	}
-	ambiguous := make([]*scan.Measure, len(alikes))
-	for i, alike := range alikes {
-		shaped, err := k.matches(cmp.Or(s.written, s.raw), alike.shape, "")
+	ambiguous := make([]*scan.Measure, len(candidates))
+	for i, candidate := range candidates {
+		shaped, err := k.matches(cmp.Or(s.written, s.raw), candidate.shape, "")
 		if err != nil {
 			return nil, err
 		}
@@ -125,12 +125,12 @@ func (k *check) unconverted(s *subject) (judge, error) {
 	}
 	return func(v values) verdict {
 		judged, causes := count(v), ""
-		for i, alike := range alikes {
+		for i, candidate := range candidates {
 			if n := v.count(ambiguous[i]); n.Sign() > 0 {
-				causes += "; " + figure(n) + " of them " + agree(n, "have "+alike.cause)
+				causes += "; " + figure(n) + " of them " + agree(n, "have "+candidate.cause)
 			}
 		}
-		if causes == "" && alikes[0] == dateLookalike && judged.status == Fail {
+		if causes == "" && candidates[0] == dateFormatCause && judged.status == Fail {
 			causes = "; for another spelling, give the property a format"
 		}
 		judged.message += causes
@@ -139,26 +139,26 @@ func (k *check) unconverted(s *subject) (judge, error) {
 }
 
 // conversionFault completes "a price that …", and lists the likely causes.
-func (s *subject) conversionFault() (phrase string, alikes []lookalike) {
+func (s *subject) conversionFault() (phrase string, candidates []likelyCause) {
 	phrase, format := "is not "+rule.Article(s.declared()), s.property.Format
 	_, hasNumberFormat := parseNumberFormat(format)
 	switch isMoment := s.value.Type.Is(sql.Date, sql.Time, sql.Timestamp, sql.Instant); {
 	case hasNumberFormat, isMoment && timeformat.Looks(format):
 		phrase += " written as " + format
 	case isMoment:
-		phrase, alikes = phrase+" written as in ISO 8601", []lookalike{dateLookalike}
+		phrase, candidates = phrase+" written as in ISO 8601", []likelyCause{dateFormatCause}
 	case s.value.Type.Is(sql.Integer, sql.Decimal, sql.Float):
-		alikes = []lookalike{numberLookalike}
+		candidates = []likelyCause{numberFormatCause}
 	}
-	return phrase, append(alikes, nullLookalike)
+	return phrase, append(candidates, nullMarkerCause)
 }
 
-// sizedType finds a length, or a precision and a scale, in the types of any engine: a
-// file is often described in those of the warehouse that it is bound for.
+// sizedType finds a length, or a precision and a scale, in any engine's type names.
+// Contracts for files often use the types of the warehouse that will load them.
 var sizedType = regexp.MustCompile(`(?i)^\s*(?:(\w*(?:char|string|text)\w*(?: varying)?)|(?:big)?(?:numeric|decimal|number|dec))\s*\(\s*(\d{1,9})\s*(?:char|byte|,\s*(\d+))?\s*\)[^\[]*$`)
 
-// exceedsPhysicalType holds where a value converts, and a column of the physical
-// type could not hold it. Text has no column whose type would see to that.
+// exceedsPhysicalType holds where a value converts but would not fit a column of the
+// physical type. In a text file, nothing else enforces that.
 func (k *check) exceedsPhysicalType(s *subject) (sql.Expr, error) {
 	physical, _ := k.physicalType(s.property)
 	name, _ := k.expand(s.property.PhysicalType)

@@ -54,14 +54,14 @@ func (s *subject) asText() (sql.Expr, error) {
 	case of.Is(sql.Text, sql.Cell, sql.Unknown):
 		return s.value.Expr, nil
 	case s.converted && s.stored.Is(sql.Cell):
-		s.spelt = true
+		s.needsText = true
 		return sql.Only(s.raw, sql.NotNull(s.value.Expr)), nil
 	case s.converted && !of.Is(sql.Array, sql.JSON):
 		return sql.Only(sql.JSONScalar.Of(s.raw), sql.NotNull(s.value.Expr)), nil
 	case of.Is(sql.UUID, sql.Enum), s.mismatch == "" && of.Is(sql.Integer, sql.Date), s.mismatch == "" && of.Is(sql.Decimal) && of.Scale == 0:
 		return sql.AsText.Of(s.value.Expr), nil
 	}
-	return nil, s.unfit("text")
+	return nil, s.wrongType("text")
 }
 
 // as is the value if it is of one of the kinds. Text is read as the declared
@@ -71,7 +71,7 @@ func (s *subject) as(wanted string, kinds ...sql.Kind) (view, error) {
 		return s.view(s.value)
 	}
 	if !s.isText() || s.mismatch != "" {
-		return view{}, s.unfit(wanted)
+		return view{}, s.wrongType(wanted)
 	}
 	kind := kinds[0]
 	if logical := accepted[s.property.LogicalType]; logical != nil && (sql.Type{Kind: logical[0]}).Is(kinds...) {
@@ -88,7 +88,7 @@ func (s *subject) as(wanted string, kinds ...sql.Kind) (view, error) {
 	return s.partialView(value)
 }
 
-// partialView is of a reading that is NULL where the subject cannot be read.
+// partialView is the view of a conversion that gives NULL for values it cannot read.
 func (s *subject) partialView(value scan.Typed) (view, error) {
 	v, err := s.view(value)
 	v.unreadable = sql.And(sql.NotNull(s.value.Expr), sql.IsNull(value.Expr))
@@ -115,7 +115,8 @@ func (s *subject) asMoment() (view, error) {
 	return v, err
 }
 
-// asOrdered is the value for comparing with a limit, whose look settles what text is read as.
+// asOrdered is the value for comparing with a limit. Text is read as a number, date or
+// time to match the limit.
 func (s *subject) asOrdered(limit string) (view, error) {
 	kinds := []sql.Kind{sql.Float, sql.Integer, sql.Decimal, sql.Instant, sql.Timestamp, sql.Date, sql.Time}
 	moment, isMoment := scalar.Moment(limit, "", time.UTC)
@@ -136,7 +137,7 @@ func (s *subject) asOrdered(limit string) (view, error) {
 func (s *subject) asListed() (view, error) {
 	switch of := s.value.Type; {
 	case of.Is(sql.Struct, sql.Array, sql.Map), of.Is(sql.JSON) && s.converted:
-		return view{}, s.unfit("a single value")
+		return view{}, s.wrongType("a single value")
 	case of.Is(sql.UUID):
 		return s.view(scan.Typed{Expr: sql.AsText.Of(s.value.Expr), Type: of})
 	case of.Is(sql.Enum, sql.Bytes, sql.Other):

@@ -69,7 +69,7 @@ func (t *table) windowColumn() (*window, error) {
 	if name != "" {
 		p := t.propertyNamed(name)
 		_, err := t.subject(p)
-		_, absent := errors.AsType[*absence](err)
+		_, absent := errors.AsType[*missingProperty](err)
 		switch {
 		case partition != nil && p.Undeclared && (strings.EqualFold(name, partition.Name) || strings.EqualFold(name, "_PARTITIONDATE")):
 			return partitionWindow(*partition), nil
@@ -169,9 +169,9 @@ func (t *table) setEdges(w *window) error {
 	return nil
 }
 
-// reachOfTimeless is the reach of a term that finds values which are missing or
-// unreadable. In the window's own column, their rows belong to no window.
-func (s *subject) reachOfTimeless() reach {
+// reachOfMissingTimes is the reach of a term that finds missing or unreadable values. On
+// the window column it is the whole table, since such rows fall in no window.
+func (s *subject) reachOfMissingTimes() reach {
 	if w := s.table.window; w != nil && w.property == s.property {
 		return wholeTable
 	}
@@ -239,28 +239,29 @@ func (w *window) dayNumber() sql.Expr {
 }
 
 // windowEdge is what {window_start} or {window_end} stands for.
-func (k *check) windowEdge(name string, printer *sql.Printer) (filling, error) {
+func (k *check) windowEdge(name string, printer *sql.Printer) (substitution, error) {
 	switch t := k.table; {
 	case t != nil && t.windowErr != nil:
-		return filling{}, t.windowErr
+		return substitution{}, t.windowErr
 	case t == nil || !t.wantsWindow:
-		return filling{}, skipf("it uses {%s}, and the run has no window", name)
+		return substitution{}, skipf("it uses {%s}, and the run has no window", name)
 	case k.backfilling():
-		return filling{}, skipf("it uses {%s}, and a backfill has many windows", name)
+		return substitution{}, skipf("it uses {%s}, and a backfill has many windows", name)
 	}
 	w := k.table.window
 	if w == nil {
 		// The rule may filter on any column it likes, though the table is checked whole.
 		w = &window{column: scalar.Column{Type: instantType, Zone: time.UTC}}
 		if err := k.table.setEdges(w); err != nil {
-			return filling{}, err
+			return substitution{}, err
 		}
 	}
 	edge := w.edge(slices.Index([]string{"window_start", "window_end"}, name))
-	return filling{printer.Expr(edge), edge.Text}, nil
+	return substitution{printer.Expr(edge), edge.Text}, nil
 }
 
-// addWindowChecks adds the result that keeps a window with no rows from being a green night.
+// addWindowChecks adds a check that warns of an empty window, which would otherwise look
+// like a clean run.
 func (p *execution) addWindowChecks() {
 	c := p.compilation
 	for _, object := range c.contract.Objects {
@@ -306,7 +307,8 @@ func (p *execution) Unwindowed() (problems []contracts.Problem) {
 	return problems
 }
 
-// warnOfUnreadableTimes finds the rows that no window holds, where no format term would.
+// warnOfUnreadableTimes reports rows whose window column cannot be parsed, unless a format
+// term already does.
 func (k *check) warnOfUnreadableTimes() {
 	w := k.table.window
 	if k.problem != nil || w.unreadable == nil || w.property.Format != "" {

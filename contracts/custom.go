@@ -52,7 +52,7 @@ func (r *reader) tableNames() []string {
 	return names
 }
 
-// verifyAnomalies breaks each anomaly rule that watches no measured term.
+// verifyAnomalies marks an anomaly rule as broken if the check that it watches does not exist.
 func (r *reader) verifyAnomalies() {
 	var ids []string
 	known := map[string]bool{}

@@ -24,13 +24,13 @@ var (
 	vectorKeys = []string{"elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion"}
 )
 
-// defaults holds the values that say no more than a key's absence, or than the model does.
+// defaults holds values that mean the same as leaving the key out, or that the model already holds.
 var defaults = map[string][]string{
 	"physicalType": {"table"}, "semanticType": {"column", "measure"}, "criticalDataElement": {"false"}, "severity": {"error"},
 	"primaryKeyPosition": {"-1", "0"}, "partitionKeyPosition": {"-1", "0"}, "unit": {"rows"},
 }
 
-// detailsOf lists a mapping's keys and custom properties, but for those that are modelled.
+// detailsOf lists a mapping's keys and custom properties, except those that are modelled.
 func detailsOf(n *doc.Node, prefix string, modelled ...string) (details []Detail) {
 	add := func(key string, value *doc.Node) {
 		if slices.Contains(modelled, key) {
@@ -76,8 +76,8 @@ func contractDetails(root *doc.Node) []Detail {
 
 // elementDetails leaves out the keys that have a term, and what repeats a physical name or type.
 func (r *reader) elementDetails(n *doc.Node, modelled []string) []Detail {
-	for _, stray := range r.report.Strays[n] {
-		modelled = append(slices.Clip(modelled), stray.Key)
+	for _, unknownEntry := range r.report.UnknownKeys[n] {
+		modelled = append(slices.Clip(modelled), unknownEntry.Key)
 	}
 	return slices.DeleteFunc(detailsOf(n, "", modelled...), func(d Detail) bool {
 		return strings.HasSuffix(d.Key, "Table") && d.Value == n.Word("physicalName") ||

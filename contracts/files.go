@@ -51,8 +51,8 @@ func fileError(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// beside is the path of the file that the one at path refers to by name.
-func beside(path, name string) (string, error) {
+// referencedPath is the path of the file that the one at path refers to by name.
+func referencedPath(path, name string) (string, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(filepath.Dir(path), name)
 	}
@@ -65,7 +65,7 @@ func beside(path, name string) (string, error) {
 
 // openDefinitions reads a file that a $ref points into.
 func (f *files) openDefinitions(path, name string) (dcs.File, error) {
-	path, err := beside(path, name)
+	path, err := referencedPath(path, name)
 	if known, ok := f.definitions[path]; ok || err != nil {
 		return known, err
 	}
@@ -78,9 +78,9 @@ func (f *files) openDefinitions(path, name string) (dcs.File, error) {
 	case err != nil:
 		return dcs.File{}, err
 	case len(file.Repeats) > 0:
-		return dcs.File{}, refuse(path, file.Repeats[0].Place, "%v", file.Repeats[0])
+		return dcs.File{}, problemAt(path, file.Repeats[0].Place, "%v", file.Repeats[0])
 	case len(file.Documents) > 1:
-		return dcs.File{}, refuse(path, file.Documents[1].Place, "a file that is referred to must hold one document")
+		return dcs.File{}, problemAt(path, file.Documents[1].Place, "a file that is referred to must hold one document")
 	}
 	f.definitions[path] = dcs.File{Path: path, Root: file.Documents[0]}
 	return f.definitions[path], nil
@@ -88,7 +88,7 @@ func (f *files) openDefinitions(path, name string) (dcs.File, error) {
 
 var start = doc.Place{Line: 1, Column: 1}
 
-func refuse(path string, at doc.Place, format string, args ...any) Problem {
+func problemAt(path string, at doc.Place, format string, args ...any) Problem {
 	return Problem{Pos: Position{path, at.Line, at.Column}, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -101,28 +101,28 @@ func decode(raw []byte) string {
 
 func parseFile(path string, raw []byte) (string, *doc.File, error) {
 	if len(raw) > doc.MaxBytes {
-		return "", nil, refuse(path, start, "the file is larger than the limit of %d MB", doc.MaxBytes>>20)
+		return "", nil, problemAt(path, start, "the file is larger than the limit of %d MB", doc.MaxBytes>>20)
 	}
 	text, number := decode(raw), 0
 	for line := range strings.Lines(text) {
 		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return "", nil, refuse(path, doc.Place{Line: number, Column: 1}, "this line is not UTF-8 text; save the file as UTF-8")
+			return "", nil, problemAt(path, doc.Place{Line: number, Column: 1}, "this line is not UTF-8 text; save the file as UTF-8")
 		}
 	}
 	file, err := doc.Parse(text)
 	if err != nil {
-		return "", nil, refusal(path, err)
+		return "", nil, locatedError(path, err)
 	}
 	if len(file.Documents) == 0 {
-		return "", nil, refuse(path, start, "the file is empty")
+		return "", nil, problemAt(path, start, "the file is empty")
 	}
 	return text, file, nil
 }
 
-// refusal places an error in a file.
-func refusal(path string, err error) error {
+// locatedError adds the file, and the line if it is known, to an error.
+func locatedError(path string, err error) error {
 	if remark, placed := errors.AsType[doc.Remark](err); placed {
-		return refuse(path, remark.Place, "%s", remark.Message)
+		return problemAt(path, remark.Place, "%s", remark.Message)
 	}
 	return fileError(path, err)
 }

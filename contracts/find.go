@@ -20,23 +20,22 @@ const configName = "assay.yaml"
 // Find lists the contracts that files, folders and globs name, each once. In a
 // glob, ** stands for any number of folders.
 //
-// Folders are searched to any depth. They and globs pass over what is hidden,
-// assay.yaml, and files that are plainly something else, but never over a broken
-// contract. A pattern that yields nothing is an error, and what the others yield
-// is listed beside it.
+// Folders are searched to any depth. Folders and globs skip hidden files, assay.yaml, and
+// files that are clearly not contracts, but never a broken contract. A pattern that
+// matches nothing is an error, and the other patterns' files are still returned.
 func Find(patterns ...string) ([]string, error) {
 	var found []string
 	var failures []error
 	seen := map[string]bool{}
 	for _, pattern := range patterns {
-		// The shell puts it among the files that *.yaml names.
+		// The shell includes assay.yaml when it expands *.yaml.
 		if filepath.Base(pattern) == configName && len(patterns) > 1 {
 			continue
 		}
 		paths, err := expand(pattern)
 		failures = append(failures, err)
 		for _, path := range paths {
-			if id := identify(path); !seen[id] {
+			if id := canonicalPath(path); !seen[id] {
 				seen[id] = true
 				found = append(found, path)
 			}
@@ -45,8 +44,8 @@ func Find(patterns ...string) ([]string, error) {
 	return found, errors.Join(failures...)
 }
 
-// identify gives the same name to every path of one file.
-func identify(path string) string {
+// canonicalPath gives the same name to every path of one file.
+func canonicalPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -122,10 +121,10 @@ func walk(root string, visit func(path string, isDir bool)) error {
 		if info == nil || info.Mode().IsRegular() {
 			visit(path, false)
 		}
-		if info == nil || !info.IsDir() || entered[identify(path)] {
+		if info == nil || !info.IsDir() || entered[canonicalPath(path)] {
 			return nil
 		}
-		entered[identify(path)] = true
+		entered[canonicalPath(path)] = true
 		visit(path, true)
 		entries, err := os.ReadDir(path)
 		if err != nil {
@@ -148,7 +147,7 @@ func hasContractExtension(path string) bool {
 var (
 	contractName = regexp.MustCompile(`(?i)(\.odcs|\bdatacontract)\.\w+$`)
 	contractMark = regexp.MustCompile(`(?m)^["']?(kind["']?\s*:\s*["']?DataContract\b|dataContractSpecification\b)`)
-	// What tells, in a file that does not parse, whether it is a contract or a template.
+	// These tell a broken contract from a template, in a file that does not parse.
 	contractWord = regexp.MustCompile(`(?i)datacontract|slaProperties|logicalType|apiVersion\W+v3\.`)
 	templateMark = regexp.MustCompile(`\{\{|\{%`)
 )

@@ -23,7 +23,7 @@ func (r *reader) validateODCS() error {
 	if declared := r.root.Get("apiVersion"); declared.Is(doc.Scalar) {
 		if parts := apiVersion.FindStringSubmatch(declared.Text); parts != nil {
 			if parts[1] != "3" && !r.root.Has("schema") {
-				return refuse(r.contract.Path, declared.Place, "ODCS %s is not supported; Assay reads 3.0, 3.1 and 3.2", declared.Text)
+				return problemAt(r.contract.Path, declared.Place, "ODCS %s is not supported; Assay reads 3.0, 3.1 and 3.2", declared.Text)
 			}
 			if minor, _ := strconv.Atoi(parts[2]); parts[1] == "3" {
 				r.minor = min(minor, shape.LatestODCS)

@@ -30,7 +30,7 @@ var argumentNames = map[string]string{
 
 // library reads a rule with a metric. It also gives the keys that it took for
 // arguments, since people write those beside the metric too.
-func (r *reader) library(s scope, n *doc.Node) (c check.Check, followed []string) {
+func (r *reader) library(s scope, n *doc.Node) (c check.Check, handled []string) {
 	metric, given := n.Word("metric", "rule"), n.Get("arguments")
 	arguments := &doc.Node{Kind: doc.Mapping, Entries: slices.Clip(given.Pairs())}
 	var other string
@@ -39,10 +39,10 @@ func (r *reader) library(s scope, n *doc.Node) (c check.Check, followed []string
 		if !slices.Contains(metricArguments[metric], name) {
 			continue
 		}
-		followed = append(followed, entry.Key)
+		handled = append(handled, entry.Key)
 		if name != "properties" || s.property == nil || len(entry.Value.Each()) != 1 {
 			arguments.Entries = append(arguments.Entries, entry)
-		} else if column := entry.Value.Each()[0].String(); !r.means(s, column) {
+		} else if column := entry.Value.Each()[0].String(); !r.namesProperty(s, column) {
 			other = column
 		}
 	}
@@ -55,7 +55,7 @@ func (r *reader) library(s scope, n *doc.Node) (c check.Check, followed []string
 	} else {
 		c.Rule = metricRule(&c, arguments.Entries)
 	}
-	if s.property != nil && c.Column != "" && !r.means(s, c.Column) {
+	if s.property != nil && c.Column != "" && !r.namesProperty(s, c.Column) {
 		other = c.Column
 	}
 	if s.property != nil {
@@ -64,11 +64,11 @@ func (r *reader) library(s scope, n *doc.Node) (c check.Check, followed []string
 	if other != "" && check.IsMeasured(c.Rule) {
 		c.Rule = check.Broken("this rule stands under %s and names %s; move it, or take out the name", s.property.Path(), other)
 	}
-	return c, followed
+	return c, handled
 }
 
-// means reports whether a name stands for a scope's property.
-func (r *reader) means(s scope, name string) bool {
+// namesProperty reports whether a name stands for a scope's property.
+func (r *reader) namesProperty(s scope, name string) bool {
 	found, _ := r.names.find(scope{object: s.object}, name)
 	return found == s || strings.EqualFold(name, s.property.Name) || strings.EqualFold(name, s.name())
 }

@@ -56,14 +56,14 @@ func (f *files) open(path string) (*reader, error) {
 	}
 	at := slices.IndexFunc(file.Documents, isContract)
 	if at < 0 {
-		return nil, refuse(path, file.Documents[0].Place,
+		return nil, problemAt(path, file.Documents[0].Place,
 			"this is not a data contract: it has neither kind: DataContract nor dataContractSpecification")
 	}
 	hash := sha256.Sum256([]byte(text))
 	r := newReader(&Contract{Path: path, Text: text, Hash: hex.EncodeToString(hash[:])}, file.Documents[at], f)
 	if isDCS(r.root) {
 		if r.translation, err = dcs.Translate(dcs.File{Path: path, Root: r.root}, f.openDefinitions, &r.report); err != nil {
-			return nil, refusal(path, err)
+			return nil, locatedError(path, err)
 		}
 		r.root = r.translation.Root
 	} else if err := r.validateODCS(); err != nil {

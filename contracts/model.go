@@ -45,8 +45,8 @@ type Contract struct {
 	Problems []Problem
 }
 
-// Detail is a key that bears on no check, such as a price or a custom property.
-// Value is equal for equal content, and is fit to show only if that is a single value.
+// Detail is a key that affects no check, such as a price or a custom property. Value is
+// equal for equal content, and is readable only if the content is a single value.
 type Detail struct{ Key, Value string }
 
 // Server is a place where the data lives. Which fields apply depends on Type.

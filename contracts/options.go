@@ -82,7 +82,7 @@ func (r *reader) readOptions(s scope, options doc.Entry) {
 			}
 		}
 	}
-	r.addStrays(s, options.Value)
+	r.addUnknownKeys(s, options.Value)
 }
 
 // constraint is the rule of an option with a single value, or nil if it is no term.

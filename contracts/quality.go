@@ -14,10 +14,10 @@ import (
 func (r *reader) readQuality(s scope, list *doc.Node) {
 	for _, n := range list.Each() {
 		r.liftRuleSettings(n)
-		checks, followed := r.readRule(s, n)
+		checks, handled := r.readRule(s, n)
 		details := termDetails(n)
 		for _, c := range checks {
-			applyOtherKeys(&c, n.Pairs(), append(followed, "type", "unit")...)
+			applyOtherKeys(&c, n.Pairs(), append(handled, "type", "unit")...)
 			if id := n.Word("id"); id != "" && len(checks) == 1 {
 				c.ID = id
 			} else if id != "" && c.ID == "" {
@@ -41,23 +41,23 @@ func (r *reader) readQuality(s scope, list *doc.Node) {
 // labelKeys say what a query or another engine's rule is about, and cannot change what it does.
 var labelKeys = []string{"metric", "rule", "column", "property", "field"}
 
-// readRule also lists the rule's keys that it has followed.
-func (r *reader) readRule(s scope, n *doc.Node) (checks []check.Check, followed []string) {
+// readRule also lists the rule's keys that it handled.
+func (r *reader) readRule(s scope, n *doc.Node) (checks []check.Check, handled []string) {
 	operators := slices.Concat(check.Operators(n), check.OperatorNames)
 	switch kind := check.TypeOf(n); {
 	case !n.Is(doc.Mapping):
 		return []check.Check{{Kind: "quality", Rule: check.Broken("a quality rule must be a mapping, such as {metric: nullValues, mustBe: 0}")}}, nil
 	case kind == "library":
 		c, arguments := r.library(s, n)
-		return []check.Check{r.judged(n, c)}, slices.Concat(operators, arguments, []string{"metric", "rule", "arguments", "engine"})
+		return []check.Check{r.withThresholds(n, c)}, slices.Concat(operators, arguments, []string{"metric", "rule", "arguments", "engine"})
 	case kind == "sql":
-		return []check.Check{r.judged(n, query(n))}, slices.Concat(operators, labelKeys, []string{"query", "engine"})
+		return []check.Check{r.withThresholds(n, query(n))}, slices.Concat(operators, labelKeys, []string{"query", "engine"})
 	case kind == "custom":
-		checks, followed = r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
+		checks, handled = r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
 		if len(checks) == 1 && repeatsThreshold(n, checks[0]) {
-			followed = append(followed, operators...)
+			handled = append(handled, operators...)
 		}
-		return checks, followed
+		return checks, handled
 	}
 	text := check.Check{Kind: "text", Identity: n.Word("name"), Rule: check.Unmeasurable("a rule in words cannot be measured")}
 	if written := n.Word("type"); written != "" && !strings.EqualFold(written, "text") {
@@ -68,7 +68,7 @@ func (r *reader) readRule(s scope, n *doc.Node) (checks []check.Check, followed 
 	return []check.Check{text}, nil
 }
 
-// repeatsThreshold reports whether the operators beside an implementation say what it says itself.
+// repeatsThreshold reports whether the operators beside an implementation only repeat its own.
 func repeatsThreshold(n *doc.Node, c check.Check) bool {
 	own := c.Expect.Must
 	if len(own)+len(c.Expect.Warn) == 0 && c.Expect.Mostly == "" {
@@ -86,13 +86,13 @@ func query(n *doc.Node) check.Check {
 	return c
 }
 
-// isInclusive reports whether a rule's ranges take in their bounds.
+// isInclusive reports whether a rule's ranges include their bounds.
 func isInclusive(n *doc.Node) bool {
 	return (&doc.Node{Kind: doc.Mapping, Entries: ownSettings(n)}).Get("inclusive").True()
 }
 
-// judged gives a library or SQL rule its operators and unit.
-func (r *reader) judged(n *doc.Node, c check.Check) check.Check {
+// withThresholds gives a library or SQL rule its operators and unit.
+func (r *reader) withThresholds(n *doc.Node, c check.Check) check.Check {
 	inclusive := isInclusive(n)
 	must, err := check.Thresholds(n, inclusive)
 	percent, unitErr := check.IsPercent(n.Word("unit"))

@@ -19,7 +19,7 @@ type reader struct {
 	minor    int // Of ODCS 3.
 	report   shape.Report
 	files    *files
-	// translation is what root was made by, if the file is not ODCS.
+	// translation is set if root was translated from a file that is not ODCS.
 	translation *dcs.Translation
 	// unread holds the parts of the file that root leaves out.
 	unread []doc.Remark
@@ -55,7 +55,7 @@ type draft struct {
 	*Term
 	// under is the scope that the check id names.
 	under scope
-	// identity tells the term from others of its kind, whatever their thresholds.
+	// identity distinguishes the term from others of its kind, whatever their thresholds.
 	identity string
 }
 
@@ -79,10 +79,10 @@ func (r *reader) add(s scope, at doc.Place, kind string, measure rule.Rule) *dra
 	return d
 }
 
-// addStrays gives a term to each misspelt or misplaced key of a mapping.
-func (r *reader) addStrays(s scope, n *doc.Node) {
-	for _, stray := range r.report.Strays[n] {
-		r.add(s, stray.Place, stray.Key, stray.Rule)
+// addUnknownKeys gives a term to each misspelt or misplaced key of a mapping.
+func (r *reader) addUnknownKeys(s scope, n *doc.Node) {
+	for _, unknownEntry := range r.report.UnknownKeys[n] {
+		r.add(s, unknownEntry.Place, unknownEntry.Key, unknownEntry.Rule)
 	}
 }
 
@@ -97,24 +97,24 @@ func (d *draft) plainID() string {
 // assignCheckIDs names each term. Terms that would share a name each get a suffix
 // from their identity, and then a number.
 func (r *reader) assignCheckIDs() {
-	sharers := map[string]int{}
+	idUses := map[string]int{}
 	for _, d := range r.drafts {
 		d.CheckID = d.plainID()
-		sharers[d.CheckID]++
+		idUses[d.CheckID]++
 	}
 	repeats := map[string]int{}
 	for _, d := range r.drafts {
-		if sharers[d.CheckID] > 1 {
+		if idUses[d.CheckID] > 1 {
 			r.warnShared(d)
 			hash := sha256.Sum256([]byte(d.Kind + "\n" + d.identity + "\n" + d.Severity))
 			suffixed := fmt.Sprintf("%s-%x", d.CheckID, hash[:3])
-			for sharers[d.CheckID] > 0 {
+			for idUses[d.CheckID] > 0 {
 				d.CheckID = suffixed
 				if repeats[suffixed]++; repeats[suffixed] > 1 {
 					d.CheckID = fmt.Sprintf("%s-%d", suffixed, repeats[suffixed])
 				}
 			}
-			sharers[d.CheckID] = 1
+			idUses[d.CheckID] = 1
 		}
 		r.contract.Terms = append(r.contract.Terms, d.Term)
 	}
@@ -125,7 +125,7 @@ func (r *reader) warnShared(d *draft) {
 	case rule.Exists:
 		r.report.Warn(d.Pos.place(), "%s is declared more than once", d.under.name())
 	case rule.Type, rule.Broken:
-		// The line has something more useful said about it.
+		// That line already gets a more useful message.
 	default:
 		r.report.Warn(d.Pos.place(), "several terms would have the check id %s; give each an id of its own, so that its history survives edits", d.CheckID)
 	}

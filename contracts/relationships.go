@@ -131,7 +131,7 @@ func (r *reader) locate(path string) (*Object, rule.Path, bool) {
 	if found, ok := r.lookUp(path); ok && found.property != nil {
 		return found.object, found.property.steps(), true
 	}
-	// An object that declares no properties leaves them to the table.
+	// If an object declares no properties, any column of its table may be named.
 	name, column, dotted := strings.Cut(path, ".")
 	if found, ok := r.names.child(scope{}, name); ok && dotted && !r.nodes[found].Has("properties") {
 		return found.object, rule.Path{column}, true
@@ -173,12 +173,12 @@ func (r *reader) lookUp(path string) (scope, bool) {
 	return found, ok
 }
 
-// mostHints keeps a contract full of bad names from taking quadratic time.
-const mostHints = 20
+// maxHints keeps a contract full of bad names from taking quadratic time.
+const maxHints = 20
 
 // nearest suggests the name that a word may have meant.
 func (r *reader) nearest(word string, names iter.Seq[string]) string {
-	if r.hints++; r.hints > mostHints {
+	if r.hints++; r.hints > maxHints {
 		return ""
 	}
 	return doc.Hint(word, slices.Collect(names))
@@ -213,11 +213,11 @@ func (r *reader) sibling(name string) (*reader, error) {
 	name = filepath.Clean(name)
 	other, known := r.siblings[name]
 	if !known {
-		path, err := beside(r.contract.Path, name)
+		path, err := referencedPath(r.contract.Path, name)
 		switch {
 		case err != nil:
 			other.err = err
-		case identify(path) == identify(r.contract.Path):
+		case canonicalPath(path) == canonicalPath(r.contract.Path):
 			other.reader = r
 		default:
 			other.reader, other.err = r.files.open(path)

@@ -58,8 +58,8 @@ func (r *reader) checkSettings(n *doc.Node, known []string) {
 	}
 }
 
-// readSettings lays an element's settings over those that it inherits. A bad value
-// is kept, so that it fails where it is used and no default takes its place.
+// readSettings overrides the inherited settings with an element's own. An invalid value is
+// kept, so that it fails where it is used instead of falling back to a default.
 func (r *reader) readSettings(n *doc.Node, s Settings) Settings {
 	r.checkSettings(n, settingKeys)
 	for _, entry := range ownSettings(n) {

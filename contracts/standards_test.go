@@ -36,8 +36,8 @@ func mistakes(_ string, n *doc.Node) []*doc.Node {
 // draftFault matches where the draft of the 3.2 schema is stricter than the approved standard.
 var draftFault = regexp.MustCompile(`missing property 'map'|/port': got string|slaProperties/\d+': additional properties 'customProperties'`)
 
-// refusal is why the schema refuses a contract, unless that is a fault of the schema.
-func refusal(t *testing.T, text []byte) error {
+// locatedError is why the schema refuses a contract, unless that is a fault of the schema.
+func locatedError(t *testing.T, text []byte) error {
 	err := standardtest.Validate(t, text)
 	if err != nil && strings.Contains(err.Error(), "3.2.0-draft") && draftFault.MatchString(err.Error()) {
 		return nil
@@ -55,7 +55,7 @@ func TestLintAgreesWithTheSchema(t *testing.T) {
 		contract, err := contracts.Parse("c.yaml", edit.Text)
 		name := edit.Path + " " + describe(edit.To)
 		if err == nil && len(contract.Problems) == 0 {
-			if err := refusal(t, edit.Text); err != nil {
+			if err := locatedError(t, edit.Text); err != nil {
 				t.Errorf("%s: lint says nothing, and the schema says %.300v", name, err)
 			}
 		}
@@ -144,7 +144,7 @@ func TestConvertKeepsTheTermsAndSatisfiesTheSchema(t *testing.T) {
 			}
 		}
 		for name, odcs := range converted {
-			if err := refusal(t, odcs); err != nil {
+			if err := locatedError(t, odcs); err != nil {
 				t.Errorf("%s: %.500v", name, err)
 			}
 		}

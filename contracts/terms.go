@@ -22,14 +22,14 @@ func (r *reader) readTerms() {
 			r.readServiceLevels(entry.Value.Each())
 		}
 	}
-	r.addStrays(scope{}, r.root)
+	r.addUnknownKeys(scope{}, r.root)
 }
 
 func (r *reader) readObjectTerms(s scope) {
 	n := r.nodes[s]
 	r.add(s, n.Place, "exists", rule.Exists{})
 	r.addAdditionalProperties(s)
-	r.addStrays(s, n)
+	r.addUnknownKeys(s, n)
 	for _, entry := range n.Entries {
 		switch entry.Key {
 		case "properties":
@@ -59,7 +59,7 @@ func (r *reader) readPropertyTerms(parent scope, properties []*Property) {
 			r.readPropertyKey(s, entry)
 		}
 		r.addDigits(s, n)
-		r.addStrays(s, n)
+		r.addUnknownKeys(s, n)
 		r.readPropertyTerms(s, p.Properties)
 	}
 }
@@ -76,7 +76,7 @@ func (r *reader) readPropertyKey(s scope, entry doc.Entry) {
 		r.readOptions(s, entry)
 	case "map":
 		r.requireMapping(s, entry)
-		r.addStrays(s, entry.Value)
+		r.addUnknownKeys(s, entry.Value)
 	case "relationships":
 		r.readRelationships(s, entry.Value)
 	case "quality":

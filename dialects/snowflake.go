@@ -106,8 +106,8 @@ var (
 	collation  = regexp.MustCompile(`(?i)\s+COLLATE\s+'.*'\s*$`)
 )
 
-// ParseType reads structured types as their semi-structured kin, to which the
-// templates cast them.
+// ParseType reads structured types as the matching semi-structured ones, since the
+// templates cast them to those.
 func (snowflake) ParseType(name string) (sqltree.Type, bool) {
 	parsed, known := snowflakeTypes.parse(collation.ReplaceAllString(nestedType.ReplaceAllString(name, "$1"), ""))
 	parsed.Name, parsed.Collated = strings.TrimSpace(name), parsed.Kind == sqltree.Text && collation.MatchString(name)

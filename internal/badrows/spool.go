@@ -12,8 +12,8 @@ import (
 // spoolMemory is how many bytes a Spool holds before it moves them to a file.
 const spoolMemory = 8 << 20
 
-// Spool keeps records of one width, to be read any number of times. Its file has
-// no name, so that the rows end with the process, however that ends.
+// Spool keeps records of one width, to be read any number of times. Its file is unlinked
+// at once, so that no row data is left on disk even if the process is killed.
 type Spool struct {
 	count, width int
 	recent       []byte

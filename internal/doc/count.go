@@ -2,9 +2,9 @@ package doc
 
 import "strings"
 
-// valueCounter estimates, from below, how many values a text has. The parser takes
-// a kilobyte for each before it hands over any, so a text that is far past the
-// limit is refused on this count.
+// valueCounter gives a lower bound on the number of values in a text. The parser needs a
+// kilobyte for each value before it returns any, so a text far past the limit is rejected
+// before parsing.
 type valueCounter struct {
 	values int
 	flow   int  // How many brackets are open.
@@ -14,8 +14,8 @@ type valueCounter struct {
 	block int
 }
 
-// lineOfExcess is the line on which a text passes MaxValues, or 0.
-func lineOfExcess(text string) (number int) {
+// lineOverLimit is the line on which a text passes MaxValues, or 0.
+func lineOverLimit(text string) (number int) {
 	if len(text) <= MaxValues {
 		return 0
 	}

@@ -22,7 +22,7 @@ func TestTooManyValuesAreFoundWithoutParsing(t *testing.T) {
 		"block text":    {"- a: >-\n    [" + many("1,") + "\n\n" + many("    - 1\n"), 0},
 		"comments":      {"a: 1 # [" + many("1,") + "\n" + many("#\n"), 0},
 	} {
-		if got := lineOfExcess(c.text); got != c.line {
+		if got := lineOverLimit(c.text); got != c.line {
 			t.Errorf("%s: line %d, want %d", name, got, c.line)
 		}
 	}

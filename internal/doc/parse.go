@@ -41,7 +41,7 @@ func (r Repeat) Error() string {
 
 // Parse reads YAML or JSON. Its error is a Remark.
 func Parse(text string) (*File, error) {
-	if line := lineOfExcess(text); line > 0 {
+	if line := lineOverLimit(text); line > 0 {
 		return nil, Remark{Place: Place{line, 1}, Message: "the file has more than the limit of 1,000,000 values"}
 	}
 	b := builder{anchors: map[*yaml.Node]measured{}}
@@ -67,8 +67,8 @@ func Parse(text string) (*File, error) {
 
 var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
 
-// joinSurrogates writes out the one escape that JSON has and YAML lacks: a
-// character in two halves, as which many tools write an emoji.
+// joinSurrogates replaces UTF-16 surrogate pairs, which JSON allows and YAML does not,
+// with their characters. Many tools write emoji that way.
 func joinSurrogates(text string) string {
 	if !strings.Contains(text, `\u`) || !json.Valid([]byte(text)) {
 		return text

@@ -1,4 +1,4 @@
-// Package draft is a contract in the making, and writes it as ODCS.
+// Package draft holds the contract that assay init proposes, and writes it as ODCS.
 package draft
 
 import (
@@ -30,7 +30,7 @@ func (c *Contract) Notef(format string, args ...any) {
 	}
 }
 
-// Team is who answers for the data.
+// Team is who is responsible for the data.
 type Team struct {
 	Name    string
 	Members []Member
@@ -62,7 +62,7 @@ type Freshness struct {
 	Value    int
 	Unit     string
 	Evidence string
-	// Suggested is set if the data does not bear it out, so that it is only a comment.
+	// Suggested is set if the data does not support the limit. It is then written as a comment.
 	Suggested bool
 }
 

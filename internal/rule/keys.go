@@ -7,8 +7,8 @@ import (
 	"github.com/assay/assay/internal/vars"
 )
 
-// Ignored says which rows a rule over several columns passes over. Each takes in
-// the rows of the one before.
+// Ignored says which rows a rule over several columns skips. Each value also skips the
+// rows of the one before.
 type Ignored int
 
 // The rows that may be ignored.

@@ -30,7 +30,8 @@ func (s Span) Label() string {
 	return fmt.Sprintf("%dm", s.Fixed/time.Minute)
 }
 
-// WindowLabel is the Label of a setting. It is empty for none, and leaves what is no window as it is.
+// WindowLabel is the Label of a window setting. It is empty for none, and returns invalid
+// text unchanged.
 func WindowLabel(text string) string {
 	if span, err := Window(text); err == nil {
 		return span.Label()

@@ -80,8 +80,8 @@ type Table struct {
 	Columns []Field
 	// FromRecords is set if Columns are the keys that JSON records happen to have.
 	FromRecords bool
-	// Broken says why there is no table in the files, such as that they are empty.
-	// EmptyFiles names the empty files among sound ones.
+	// Broken says why the files hold no table, such as that they are empty. EmptyFiles names
+	// the empty files when the others are valid.
 	Broken, EmptyFiles string
 	// Rows estimates the size of a table that the engine stores itself. It is 0
 	// for views and where unknown, and never decides a verdict.

@@ -1,5 +1,5 @@
 // Package sqltree is the engine-neutral form of the SQL that Assay sends: types,
-// expressions and queries, and a printer that a Dialect lends its spelling to.
+// expressions and queries, and a printer that writes them in a Dialect.
 package sqltree
 
 import "github.com/assay/assay/internal/rule"

@@ -8,17 +8,17 @@ import (
 	"strings"
 )
 
-// TokenRules are what it takes to tell an engine's code from its text and comments.
+// TokenRules say how to tell an engine's code from its strings and comments.
 type TokenRules struct {
-	IdentifierQuote byte // Of the two kinds of double quote and backtick, the other makes text.
+	IdentifierQuote byte // A double quote or a backtick. If it is a backtick, double quotes enclose strings.
 	Backslashes     bool // A backslash escapes the next character in text, and inside backticks.
 	EscapePrefix    bool // It does so only in E'…'.
 	TripleQuotes    bool
 	DollarQuotes    bool
 	NestedComments  bool
 	LineComments    []string
-	// Forbidden matches the tokens that a read-only query has no use for. A name
-	// that is called is tested with its bracket and without its quotes: "name(".
+	// Forbidden matches the tokens that a read-only query may not use. A function's name is
+	// tested with its bracket and without its quotes: "name(".
 	Forbidden *regexp.Regexp
 	// NameFunction turns text into a name, on an engine that has one.
 	NameFunction string
@@ -176,8 +176,8 @@ func (l TokenRules) Vet(sql string) (string, error) {
 
 var plainName = regexp.MustCompile(`^('[^'\\]+'|\$\$[^$]+\$\$)$`)
 
-// vetName keeps NameFunction from spelling what Forbidden would match. The tokens
-// are those after its opening bracket.
+// vetName stops NameFunction from being used to get around Forbidden. The tokens are those
+// after its opening bracket.
 func (l TokenRules) vetName(tokens []Token) error {
 	var next []string
 	for _, token := range tokens {

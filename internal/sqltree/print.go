@@ -13,8 +13,8 @@ type Printer struct {
 	// Hide, when set, makes the text fit to show and store: constants that came
 	// from variables appear as they were written, and names go through it.
 	Hide func(name string) string
-	// Unspelt is the last function met that the dialect has no spelling for.
-	Unspelt Func
+	// Unsupported is the last function printed that the dialect has no template for.
+	Unsupported Func
 	// Visit, if set, is shown each expression that is printed.
 	Visit func(Expr)
 }
@@ -172,7 +172,7 @@ func (p *Printer) predicate(e Expr) string {
 	panic(fmt.Sprintf("sqltree: cannot print %T", e))
 }
 
-// operand prints an expression so that no operator around it can take it apart.
+// operand prints an expression, in brackets if operator precedence could change its meaning.
 func (p *Printer) operand(e Expr) string {
 	switch e.(type) {
 	case Compare, NullTest, In, Negation, Junction:
@@ -192,7 +192,7 @@ func (p *Printer) joined(parts []Expr, separator string, spell func(Expr) string
 func (p *Printer) call(c Call) string {
 	template := cmp.Or(p.Dialect.Template(c.Func), standardTemplates[c.Func])
 	if template == "" {
-		p.Unspelt = c.Func
+		p.Unsupported = c.Func
 		return "NULL"
 	}
 	var out strings.Builder

@@ -26,8 +26,8 @@ var messageWords = strings.Fields(`account active alert allowed archive array as
 	text time timestamp token true type unknown user utf-8 utf-16 valid value values view warehouse warning webhook
 	window windows-1252 write yaml year zone`)
 
-// Hide puts the references back in place of the values that Expand handed out,
-// in any case of letters, since engines fold names.
+// Hide replaces the values that Expand returned with their ${NAME} references. It ignores
+// case, since engines change the case of names.
 func (r *Resolver) Hide(message string) string {
 	if r == nil {
 		return message
@@ -37,7 +37,7 @@ func (r *Resolver) Hide(message string) string {
 	var hidden strings.Builder
 	for i := 0; i < len(message); {
 		text, size := message[i:i+1], 1
-		if at := slices.IndexFunc(r.used, func(v variable) bool { return v.standsAt(message, i) }); at >= 0 {
+		if at := slices.IndexFunc(r.used, func(v variable) bool { return v.occursAt(message, i) }); at >= 0 {
 			text, size = "${"+r.used[at].name+"}", len(r.used[at].value)
 		}
 		hidden.WriteString(text)
@@ -46,7 +46,7 @@ func (r *Resolver) Hide(message string) string {
 	return hidden.String()
 }
 
-// variable is a value that was handed out.
+// variable is a value that Expand returned.
 type variable struct {
 	name, value string
 	// wholeWord is set if it is hidden only where no letter touches it.
@@ -69,7 +69,7 @@ func (r *Resolver) remember(name, value, before, after string) {
 	}
 }
 
-func (v variable) standsAt(message string, i int) bool {
+func (v variable) occursAt(message string, i int) bool {
 	end := i + len(v.value)
 	return end <= len(message) && strings.EqualFold(message[i:end], v.value) && (!v.wholeWord || !touchesLetter(message[:i], message[end:]))
 }

@@ -21,9 +21,8 @@ type UnsetError string
 
 func (name UnsetError) Error() string { return "the variable " + string(name) + " is not set" }
 
-// Resolver expands references, and remembers the values it handed out so that
-// they can be taken out of messages again. It is safe for concurrent use. A
-// nil Resolver knows no variables.
+// Resolver expands references, and remembers their values so that they can be removed from
+// messages. It is safe for concurrent use. A nil Resolver knows no variables.
 type Resolver struct {
 	lookup  func(name string) (string, bool)
 	allowed []string

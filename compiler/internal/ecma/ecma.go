@@ -23,8 +23,8 @@ const (
 	anything = `\x00-\x{10FFFF}`
 )
 
-// RE2 counts up to longestRun. A count up to longestCount is spelt as several runs.
-const longestRun, longestCount = 1000, 10000
+// RE2 counts up to maxRE2Repeat. A count up to maxRepeat is spelt as several runs.
+const maxRE2Repeat, maxRepeat = 1000, 10000
 
 var (
 	lookAround    = regexp.MustCompile(`^\(\?<?[=!]`)
@@ -61,7 +61,7 @@ func ToRE2(pattern string) (string, error) {
 			text, size = "(", len(namedGroup.FindString(rest))
 		case count.MatchString(rest):
 			parts := count.FindStringSubmatch(rest)
-			text, size = runs(character, parts), len(parts[0])
+			text, size = splitRepeat(character, parts), len(parts[0])
 		}
 		if err != nil {
 			return "", err
@@ -77,22 +77,22 @@ func ToRE2(pattern string) (string, error) {
 	case !invalid:
 		return out.String(), err
 	case bad.Code == syntax.ErrInvalidRepeatSize:
-		return "", fmt.Errorf("a count in the pattern is out of order or too large; the limit is %d for a character and %d for a group", longestCount, longestRun)
+		return "", fmt.Errorf("a count in the pattern is out of order or too large; the limit is %d for a character and %d for a group", maxRepeat, maxRE2Repeat)
 	default:
 		return "", fmt.Errorf("the pattern is not valid: %s", bad.Code)
 	}
 }
 
-// runs spells a count such as {2,1200} that follows one character.
-func runs(character string, parts []string) string {
+// splitRepeat spells a count such as {2,1200} that follows one character.
+func splitRepeat(character string, parts []string) string {
 	least, _ := strconv.Atoi(parts[1])
 	most, _ := strconv.Atoi(cmp.Or(parts[3], parts[1]))
-	if character == "" || most <= longestRun || most > longestCount || least > most {
+	if character == "" || most <= maxRE2Repeat || most > maxRepeat || least > most {
 		return parts[0]
 	}
 	var counts []string
-	for ; most > 0; least, most = max(0, least-longestRun), most-longestRun {
-		counts = append(counts, fmt.Sprintf("{%d,%d}", min(least, longestRun), min(most, longestRun)))
+	for ; most > 0; least, most = max(0, least-maxRE2Repeat), most-maxRE2Repeat {
+		counts = append(counts, fmt.Sprintf("{%d,%d}", min(least, maxRE2Repeat), min(most, maxRE2Repeat)))
 	}
 	if parts[2] == "," {
 		counts = append(counts, "*")

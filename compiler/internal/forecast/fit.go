@@ -7,12 +7,12 @@ import (
 
 // Distances are in logarithms, or in shares of a series' usual size.
 const (
-	// leastWidth keeps a very steady series from raising an alarm over a few percent.
-	leastWidth = 0.15
+	// minWidth keeps a very steady series from raising an alarm over a few percent.
+	minWidth = 0.15
 	// usualWidth is a factor of 1.5. Only a noisy series gets a wider range.
 	usualWidth = 0.41
-	// leastIncident is how far from its weekday an earlier value must lie to be left out.
-	leastIncident = 0.35
+	// minOutlierDistance is how far from its weekday an earlier value must lie to be left out.
+	minOutlierDistance = 0.35
 	// settlingDays is how long a new level must last to be expected too.
 	settlingDays = 7
 )
@@ -20,38 +20,39 @@ const (
 // projection is the range for day 0, and the standard error behind it.
 type projection struct{ low, high, stdError float64 }
 
-// project fits a straight trend with a level for each weekday. The range reaches
-// as far as chance does to either side, unless the series is plainly steadier than that.
+// project fits a linear trend with a level for each weekday. chance is the expected random
+// variation, and widens the range unless the series is clearly steadier than that.
 func project(samples []sample, chance float64) projection {
-	week, doubts := withoutIncidents(samples)
+	week, alternatives := withoutOutliers(samples)
 	line := simplestLine(week)
 	var expected []float64
 	if len(week[0]) > 0 {
 		expected = append(expected, line.levels[0])
 	}
-	for _, s := range doubts {
+	for _, s := range alternatives {
 		expected = append(expected, s.value-line.slope*float64(s.day))
 	}
-	width := max(leastWidth, line.width(), min(chance, max(usualWidth, 10*line.stdError)))
+	width := max(minWidth, line.width(), min(chance, max(usualWidth, 10*line.stdError)))
 	low, high := slices.Min(expected)-width, slices.Max(expected)+width
 	shift := line.shift(samples[max(0, len(samples)-settlingDays):], week)
 	return projection{min(low, low+shift), max(high, high+shift), line.stdError}
 }
 
-// width is seven standard errors while that is little, since a few weeks tell the
-// noise only roughly. It then stays at usualWidth, so that a halving still stands
-// out, until the noise is plainly too large for that.
+// width is seven standard errors for a steady series, since a few weeks give only a rough
+// estimate of the noise. It is capped at usualWidth so that a halving is still caught,
+// unless the noise is clearly too large for that.
 func (l line) width() float64 {
 	return max(min(7*l.stdError, usualWidth), 7*l.stdError-1.6*usualWidth, 2.5*l.stdError)
 }
 
-// withoutIncidents finds outliers by medians, which they cannot move. Where the
-// forecast's weekday has too few values to tell, doubts holds what else it may be like.
-func withoutIncidents(samples []sample) (week [7][]sample, doubts []sample) {
+// withoutOutliers drops outliers, using medians because outliers do not affect them. If
+// the forecast's weekday has too few values to decide, alternatives holds other values
+// that it may resemble.
+func withoutOutliers(samples []sample) (week [7][]sample, alternatives []sample) {
 	all := byWeekday(samples)
 	slope := medianSlope(all)
 	level := func(s sample) float64 { return s.value - slope*float64(s.day) }
-	far := max(leastIncident, 4*median(overPairs(all, func(a, b sample) float64 { return math.Abs(level(a) - level(b)) })))
+	far := max(minOutlierDistance, 4*median(overPairs(all, func(a, b sample) float64 { return math.Abs(level(a) - level(b)) })))
 
 	for weekday, own := range all {
 		levels := make([]float64, len(own))
@@ -61,28 +62,28 @@ func withoutIncidents(samples []sample) (week [7][]sample, doubts []sample) {
 		if len(own) > 2 || len(own) == 2 && math.Abs(levels[0]-levels[1]) <= far {
 			week[weekday] = slices.DeleteFunc(slices.Clone(own), func(s sample) bool { return math.Abs(level(s)-median(levels)) > far })
 			if weekday == 0 && len(week[0]) == 0 {
-				doubts = own
+				alternatives = own
 			}
 			continue
 		}
-		// A lone value, or two that disagree: believe what the days on either side bear out.
+		// One value, or two that disagree: keep the one that the neighbouring days confirm.
 		neighbours := slices.Concat(all[(weekday+1)%7], all[(weekday+6)%7])
-		borneOut := slices.DeleteFunc(slices.Clone(own), func(s sample) bool {
+		confirmed := slices.DeleteFunc(slices.Clone(own), func(s sample) bool {
 			return !slices.ContainsFunc(neighbours, func(n sample) bool { return math.Abs(level(n)-level(s)) <= far/2 })
 		})
 		switch {
-		case len(borneOut) == 1:
-			week[weekday] = borneOut
+		case len(confirmed) == 1:
+			week[weekday] = confirmed
 		case weekday != 0:
 		case len(own) == 2:
-			doubts = own
+			alternatives = own
 		case len(own) == 1:
-			doubts = slices.Concat(own, neighbours)
+			alternatives = slices.Concat(own, neighbours)
 		default:
-			doubts = samples
+			alternatives = samples
 		}
 	}
-	return week, doubts
+	return week, alternatives
 }
 
 func medianSlope(week [7][]sample) float64 {
@@ -109,8 +110,8 @@ type line struct {
 	stdError float64 // Of a new value on day 0.
 }
 
-// simplestLine lets weekdays that are alike share a level, which is then known
-// better: all of them, or else the busy ones and the slow ones.
+// simplestLine lets similar weekdays share a level, which improves its estimate. It tries
+// one level for all, then one for busy days and one for slow days.
 func simplestLine(week [7][]sample) line {
 	full := leastSquares(week, [7]int{0, 1, 2, 3, 4, 5, 6})
 	var seen []float64
@@ -144,7 +145,7 @@ func leastSquares(week [7][]sample, groupOf [7]int) (l line) {
 	}
 	var meanDay, meanValue [7]float64
 	var xx, xy, yy float64
-	freedom := -1
+	degreesOfFreedom := -1
 	for g, group := range groups {
 		for _, s := range group {
 			meanDay[g] += float64(s.day) / float64(len(group))
@@ -154,12 +155,12 @@ func leastSquares(week [7][]sample, groupOf [7]int) (l line) {
 			x, y := float64(s.day)-meanDay[g], s.value-meanValue[g]
 			xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
 		}
-		freedom += max(0, len(group)-1)
+		degreesOfFreedom += max(0, len(group)-1)
 	}
 	l.noise, l.stdError = usualWidth/3, usualWidth/3
-	if own := groupOf[0]; freedom > 0 {
+	if own := groupOf[0]; degreesOfFreedom > 0 {
 		l.slope = xy / xx
-		l.noise = math.Sqrt(max(0, yy-l.slope*xy) / float64(freedom))
+		l.noise = math.Sqrt(max(0, yy-l.slope*xy) / float64(degreesOfFreedom))
 		l.stdError = l.noise * math.Sqrt(1+1/float64(max(1, len(groups[own])))+meanDay[own]*meanDay[own]/xx)
 	}
 	for weekday, g := range groupOf {

@@ -16,10 +16,10 @@ type Point struct {
 }
 
 const (
-	// leastDays gives each weekday of a nightly series two values.
-	leastDays = 14
-	// mostDays lets the forecast follow a change of pace.
-	mostDays = 28
+	// minDays gives each weekday of a nightly series two values.
+	minDays = 14
+	// maxDays lets the forecast follow a change of pace.
+	maxDays = 28
 	// smallCount is the count up to which chance alone may halve or double it.
 	smallCount = 20
 	// steadyCount is the count from which a series can show a trend or a weekly pattern.
@@ -39,12 +39,12 @@ func (s sample) weekday() int { return (s.day%7 + 7) % 7 }
 // are those of the moment's zone. With too few days it says how many more it needs.
 func Range(past []Point, at time.Time) (low, high float64, lacking int) {
 	samples := daily(past, at)
-	if len(samples) < leastDays {
-		return 0, 0, leastDays - len(samples)
+	if len(samples) < minDays {
+		return 0, 0, minDays - len(samples)
 	}
 	values := valuesOf(samples)
 	counts := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
-	switch like, sparse := comparable(samples, counts); {
+	switch like, sparse := similarDays(samples, counts); {
 	case sparse:
 		low, high = envelope(valuesOf(like), counts)
 		if l, h, steady := smallButSteady(like); steady && h-l < high-low {
@@ -55,17 +55,17 @@ func Range(past []Point, at time.Time) (low, high float64, lacking int) {
 		r := project(rescaled(like, func(v float64) float64 { return v / size }), 0)
 		low, high = r.low*size, r.high*size
 	default:
-		// The odd zero was an incident.
-		r := inProportion(slices.DeleteFunc(like, isZero), counts)
+		// An occasional zero is treated as an outlier.
+		r := projectLogs(slices.DeleteFunc(like, isZero), counts)
 		low, high = math.Exp(r.low), math.Exp(r.high)
 	}
 	if slices.Min(values) >= 0 {
 		low = max(low, 0)
 	}
 	if counts && high-low > 1 {
-		return math.Floor(outward(low, -1)), math.Ceil(outward(high, 1)), 0
+		return math.Floor(roundOutward(low, -1)), math.Ceil(roundOutward(high, 1)), 0
 	}
-	return outward(low, -1), outward(high, 1), 0
+	return roundOutward(low, -1), roundOutward(high, 1), 0
 }
 
 // daily keeps, of each recent day, the run nearest to the moment's time of day.
@@ -88,12 +88,12 @@ func daily(past []Point, at time.Time) []sample {
 	for _, day := range slices.Sorted(maps.Keys(values)) {
 		samples = append(samples, sample{day - today, values[day]})
 	}
-	return samples[max(0, len(samples)-mostDays):]
+	return samples[max(0, len(samples)-maxDays):]
 }
 
-// comparable sets apart weekdays on which next to nothing happens, and gives the
-// samples of the forecast's kind of day. Sparse ones have no trend worth fitting.
-func comparable(samples []sample, counts bool) (like []sample, sparse bool) {
+// similarDays separates quiet weekdays from busy ones, and returns the samples of the
+// forecast day's kind. sparse means that they are too small to fit a trend.
+func similarDays(samples []sample, counts bool) (like []sample, sparse bool) {
 	small, quiet := 0.0, 0.0
 	if counts {
 		// Among small counts, chance alone makes some weekdays look quiet.
@@ -112,7 +112,7 @@ func comparable(samples []sample, counts bool) (like []sample, sparse bool) {
 	}
 	busy := slices.DeleteFunc(slices.Clone(samples), isQuiet)
 	switch {
-	case len(busy) < leastDays/2:
+	case len(busy) < minDays/2:
 		return samples, isSparse(samples)
 	case isQuiet(sample{}):
 		return slices.DeleteFunc(samples, func(s sample) bool { return !isQuiet(s) }), true
@@ -120,12 +120,12 @@ func comparable(samples []sample, counts bool) (like []sample, sparse bool) {
 	return busy, isSparse(busy)
 }
 
-// inProportion forecasts the logarithm of positive values, in which noise is a share.
-// They may grow by a factor each day, or by an amount, as a table that is appended to does.
-func inProportion(samples []sample, counts bool) projection {
+// projectLogs forecasts the logarithm of positive values, so that noise is relative. They
+// may grow by a factor each day, or by a fixed amount, as an append-only table does.
+func projectLogs(samples []sample, counts bool) projection {
 	chance := 0.0
 	if counts {
-		chance = 3.3 / math.Sqrt(median(valuesOf(samples))) // What chance alone does to a count.
+		chance = 3.3 / math.Sqrt(median(valuesOf(samples))) // The relative random variation of a count.
 	}
 	byFactor := project(rescaled(samples, math.Log), chance)
 
@@ -145,7 +145,7 @@ func inProportion(samples []sample, counts bool) projection {
 	if len(ratios) <= len(samples)/2 {
 		return byFactor
 	}
-	// On a noisy series the narrower of two fits would only be the luckier.
+	// On a noisy series, one fit may be narrower just by chance.
 	byAmount := project(ratios, chance)
 	if byAmount.stdError < usualWidth/5 && byAmount.high-byAmount.low < 0.9*(byFactor.high-byFactor.low) {
 		return byAmount
@@ -153,26 +153,27 @@ func inProportion(samples []sample, counts bool) projection {
 	return byFactor
 }
 
-// smallButSteady forecasts small counts that keep far closer to a trend than chance would let them.
+// smallButSteady forecasts small counts that follow a trend much more closely than random
+// counts would.
 func smallButSteady(samples []sample) (low, high float64, steady bool) {
 	values := valuesOf(samples)
-	if len(values) < leastDays || slices.Min(values) <= 0 || slices.Max(values) < steadyCount {
+	if len(values) < minDays || slices.Min(values) <= 0 || slices.Max(values) < steadyCount {
 		return 0, 0, false
 	}
-	r := inProportion(samples, true)
+	r := projectLogs(samples, true)
 	return math.Exp(r.low), math.Exp(r.high), r.stdError < 0.2/math.Sqrt(median(values))
 }
 
 // envelope is the span of the values, less their two extremes, widened by its own width.
 func envelope(values []float64, counts bool) (low, high float64) {
 	slices.Sort(values)
-	if len(values) >= leastDays/2 {
+	if len(values) >= minDays/2 {
 		values = values[1 : len(values)-1]
 	}
 	low, high = values[0], values[len(values)-1]
-	margin := max(high-low, leastWidth*math.Abs(high))
+	margin := max(high-low, minWidth*math.Abs(high))
 	if counts && (low != high || high == 0) {
-		margin = max(margin, 2) // One or two of something rare are no news.
+		margin = max(margin, 2) // One or two of a rare event are not an anomaly.
 	}
 	return low - margin, high + margin
 }
@@ -212,8 +213,8 @@ func median(values []float64) float64 {
 	return sorted[(len(sorted)-1)/2]/2 + sorted[len(sorted)/2]/2
 }
 
-// outward rounds to four digits in a direction, since more would only look precise.
-func outward(value, direction float64) float64 {
+// roundOutward rounds to four digits in a direction, since more would only look precise.
+func roundOutward(value, direction float64) float64 {
 	finite := func(v float64) float64 { return max(-math.MaxFloat64, min(v, math.MaxFloat64)) }
 	if math.IsNaN(value) {
 		return direction * math.MaxFloat64

@@ -184,9 +184,9 @@ func (c Column) Outside(values []Written) sql.Expr {
 // maxPlaces leaves a 38-digit decimal room for the whole part of a float.
 const maxPlaces = 18
 
-// vastMultipleOf holds where a float is finite, too large for a decimal, and a
-// multiple of step by its zeros alone: a float has at most 17 other digits.
-func (c Column) vastMultipleOf(step *big.Rat) sql.Expr {
+// hugeMultipleOf holds where a float is finite, too large for a decimal, and has enough
+// trailing zeros to be a multiple of step. A float has at most 17 significant digits.
+func (c Column) hugeMultipleOf(step *big.Rat) sql.Expr {
 	exponent := 36 - Places(step)
 	if !new(big.Rat).Quo(PowerOfTen(exponent-17), step).IsInt() {
 		return sql.Truth(false)
@@ -210,7 +210,7 @@ func (c Column) NotMultipleOf(step *big.Rat, shown string) (sql.Expr, error) {
 			Type: sql.Type{Kind: sql.Decimal, Precision: 38, Scale: places},
 		}
 		remainder, err := exact.NotMultipleOf(step, shown)
-		return sql.Or(sql.And(sql.NotNull(c.Expr), sql.IsNull(exact.Expr), sql.Not(c.vastMultipleOf(step))), remainder), err
+		return sql.Or(sql.And(sql.NotNull(c.Expr), sql.IsNull(exact.Expr), sql.Not(c.hugeMultipleOf(step))), remainder), err
 	}
 	if grain := Grain(c.Type); grain != nil {
 		// Every value is a multiple of the grain, so this step fits the column's type.

@@ -74,7 +74,7 @@ func Midnight(year int, month time.Month, day int, zone *time.Location) time.Tim
 	return start
 }
 
-// InZone takes a wall clock that was read as UTC for that of zone.
+// InZone reinterprets a wall-clock time that was parsed as UTC as a time in zone.
 func InZone(wall time.Time, zone *time.Location) time.Time {
 	wall = wall.UTC()
 	return time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)

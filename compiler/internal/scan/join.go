@@ -17,16 +17,16 @@ type Join struct {
 	alias string
 }
 
-// Join gives the board's one copy of a join.
-func (b *Board) Join(join Join) *Join {
-	printer := sql.Printer{Dialect: b.dialect}
+// Join returns a join, the same one for equal requests.
+func (p *Planner) Join(join Join) *Join {
+	printer := sql.Printer{Dialect: p.dialect}
 	from := join.from()
 	key := printer.Select(from.Select) + printer.Expr(from.On)
-	if b.joins[key] == nil {
-		join.alias = "_p" + strconv.Itoa(len(b.joins)+1)
-		b.joins[key] = &join
+	if p.joins[key] == nil {
+		join.alias = "_p" + strconv.Itoa(len(p.joins)+1)
+		p.joins[key] = &join
 	}
-	return b.joins[key]
+	return p.joins[key]
 }
 
 // Unmatched holds for a row whose key the parent lacks.
@@ -65,8 +65,8 @@ func (j *Join) matches() sql.Expr {
 	return sql.And(equal...)
 }
 
-// unmatchedOnly limits a query to the rows whose key the parent lacks. It spares
-// the grouping of the parent, since the rows that would be multiplied are dropped.
+// unmatchedOnly limits a query to the rows whose key the parent lacks. The parent need not
+// be grouped, since matching rows are dropped anyway.
 func (j *Join) unmatchedOnly(query *sql.Select) *sql.Select {
 	query.From = append(query.From, sql.From{Select: j.Parent.Select(nil, keyOutputs(j.Keys)...), Alias: j.alias, On: j.matches()})
 	query.Where = sql.And(query.Where, j.Unmatched())

@@ -8,18 +8,18 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-const bucketName, sharingName = "_day", "_n"
+const bucketName, countName = "_day", "_n"
 
 // inline is the measure as one aggregate of a scan of its rows, with the join
 // that it needs. It is nil for a measure that takes a query of its own.
-func (b *Board) inline(m *Measure) (sql.Expr, *Join) {
+func (p *Planner) inline(m *Measure) (sql.Expr, *Join) {
 	switch spec := m.spec.(type) {
 	case Count:
 		return sql.CountWhere(spec.Where), spec.Join
 	case Aggregate:
 		return spec.over(sql.Only(spec.Of, spec.Where)), nil
 	case Orphans:
-		if b.traits.BilledScans {
+		if p.traits.BilledScans {
 			return sql.CountWhere(sql.And(spec.counted(), spec.Join.Unmatched())), spec.Join
 		}
 	case Query:
@@ -44,8 +44,8 @@ func (a Aggregate) over(value sql.Expr) sql.Expr {
 	return value
 }
 
-// alone is the query of a measure that is not inline. Its value is the last output.
-func alone(m *Measure) *sql.Select {
+// standaloneQuery is the query of a measure that is not inline. Its value is the last output.
+func standaloneQuery(m *Measure) *sql.Select {
 	switch spec := m.spec.(type) {
 	case Orphans:
 		return spec.Join.unmatchedOnly(m.rows.aggregate(spec.counted(), sql.CountRows.Of()))
@@ -77,10 +77,10 @@ func grouped(rows Rows, repeats Repeats) *sql.Select {
 	}
 	groups.Outputs = append(groups.Outputs, keyOutputs(repeats.Keys)...)
 	groups.GroupBy = len(groups.Outputs)
-	groups.Outputs = append(groups.Outputs, sql.Output{Expr: sql.CountRows.Of(), Alias: sharingName})
+	groups.Outputs = append(groups.Outputs, sql.Output{Expr: sql.CountRows.Of(), Alias: countName})
 	groups.Having = sql.Compare{Left: sql.CountRows.Of(), Op: rule.Greater, Right: sql.Int(1)}
 
-	total := sql.Coalesce.Of(sql.Sum.Of(sql.Named{Name: sharingName}), sql.Int(0))
+	total := sql.Coalesce.Of(sql.Sum.Of(sql.Named{Name: countName}), sql.Int(0))
 	switch repeats.Count {
 	case rule.SurplusRows:
 		total = sql.Minus.Of(total, sql.CountRows.Of())
@@ -106,16 +106,16 @@ func (k *block) add(m *Measure, aggregate sql.Expr) {
 
 // layOut puts measures in one query: those over the same rows share a scan, and
 // the scans are cross-joined. It also gives the measure that each column answers.
-func (b *Board) layOut(measures []*Measure) (*sql.Select, []*Measure) {
+func (p *Planner) layOut(measures []*Measure) (*sql.Select, []*Measure) {
 	var blocks []*block
 	scans := map[string]*block{}
 	for _, m := range measures {
-		aggregate, join := b.inline(m)
+		aggregate, join := p.inline(m)
 		if aggregate == nil {
-			blocks = append(blocks, &block{query: alone(m), answers: []*Measure{m}})
+			blocks = append(blocks, &block{query: standaloneQuery(m), answers: []*Measure{m}})
 			continue
 		}
-		key := b.print(m.rows.aggregate(nil))
+		key := p.print(m.rows.aggregate(nil))
 		scan := scans[key]
 		if scan == nil {
 			scan = &block{query: m.rows.aggregate(nil)}
@@ -126,7 +126,7 @@ func (b *Board) layOut(measures []*Measure) (*sql.Select, []*Measure) {
 		}
 		scan.add(m, aggregate)
 		if spec, ok := m.spec.(Aggregate); ok && spec.Func == "" {
-			// Beside a true aggregate, an author's expression cannot list rows.
+			// Adding COUNT(*) makes the engine reject an author's expression that is not an aggregate.
 			scan.add(nil, sql.CountRows.Of())
 		}
 	}
@@ -152,44 +152,43 @@ func crossJoin(blocks []*block) (*sql.Select, []*Measure) {
 	return all, answers
 }
 
-// sharing names the measures that may share a statement with m. It is empty
-// for one that runs alone.
-func (b *Board) sharing(m *Measure) string {
-	aggregate, join := b.inline(m)
+// batchKey is equal for measures that may share a statement. It is empty for one that must run alone.
+func (p *Planner) batchKey(m *Measure) string {
+	aggregate, join := p.inline(m)
 	_, isRepeats := m.spec.(Repeats)
 	rows := m.rows
 	switch {
 	case aggregate == nil && (rows.Table == nil || rows.Bucket != nil):
 		return ""
-	case !b.traits.BilledScans && (aggregate == nil || join != nil || isRepeats):
-		// Scans are cheap here, and hash tables that are alive together are not.
+	case !p.traits.BilledScans && (aggregate == nil || join != nil || isRepeats):
+		// Scans are cheap here, but several hash tables at once use too much memory.
 		return ""
 	case rows.Bucket == nil:
 		rows.Where = nil
 	}
-	return strconv.Itoa(m.batch) + b.print(rows.aggregate(nil))
+	return strconv.Itoa(m.batch) + p.print(rows.aggregate(nil))
 }
 
 // maxSubqueries is per statement. Planning time grows faster than their number.
 const maxSubqueries = 16
 
 // batches divides measures among as few statements as the engine's limits allow.
-func (b *Board) batches(measures []*Measure) [][]*Measure {
-	type filling struct{ index, size int }
+func (p *Planner) batches(measures []*Measure) [][]*Measure {
+	type openBatch struct{ index, size int }
 	var batches [][]*Measure
-	open := map[string]filling{}
+	open := map[string]openBatch{}
 	for _, m := range measures {
-		key := b.sharing(m)
+		key := p.batchKey(m)
 		at, exists := open[key]
-		most := b.traits.MaxMeasures
+		limit := p.traits.MaxMeasures
 		if m.rows.Table == nil {
-			most = maxSubqueries
+			limit = maxSubqueries
 		}
-		if !exists || key == "" || len(batches[at.index]) >= most || at.size+m.size > b.traits.MaxBytes {
-			at, batches = filling{index: len(batches)}, append(batches, nil)
+		if !exists || key == "" || len(batches[at.index]) >= limit || at.size+m.size > p.traits.MaxBytes {
+			at, batches = openBatch{index: len(batches)}, append(batches, nil)
 		}
 		batches[at.index] = append(batches[at.index], m)
-		open[key] = filling{at.index, at.size + m.size}
+		open[key] = openBatch{at.index, at.size + m.size}
 	}
 	return batches
 }

@@ -8,9 +8,9 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// Offence says which rows break a check. It is a Query's own rows, or else those
-// of Rows where a predicate holds and, if there are keys, that share them.
-type Offence struct {
+// Violation selects the rows that break a check: the rows of Query if it is set, or else
+// the rows where a predicate holds and, if there are keys, whose key repeats.
+type Violation struct {
 	Query *sql.Select
 
 	rows  Rows
@@ -21,21 +21,21 @@ type Offence struct {
 
 // Offenders gives the rows that a measure counts. For repeats that is every row
 // that shares its key. It is nil for a measure that counts no rows.
-func (m *Measure) Offenders() *Offence {
+func (m *Measure) Offenders() *Violation {
 	switch spec := m.spec.(type) {
 	case Count:
-		return &Offence{rows: m.rows, where: spec.Where, join: spec.Join}
+		return &Violation{rows: m.rows, where: spec.Where, join: spec.Join}
 	case Orphans:
-		return &Offence{rows: m.rows, where: sql.And(spec.counted(), spec.Join.Unmatched()), join: spec.Join}
+		return &Violation{rows: m.rows, where: sql.And(spec.counted(), spec.Join.Unmatched()), join: spec.Join}
 	case Repeats:
-		return &Offence{rows: m.rows, where: spec.counted(), keys: spec.Keys}
+		return &Violation{rows: m.rows, where: spec.counted(), keys: spec.Keys}
 	}
 	return nil
 }
 
 // Select lists the offenders: all their columns, unless outputs are given. Under
 // an array a row comes once for each offending item.
-func (o *Offence) Select(outputs ...sql.Output) *sql.Select {
+func (o *Violation) Select(outputs ...sql.Output) *sql.Select {
 	if o.Query != nil {
 		return new(*o.Query)
 	}
@@ -51,7 +51,7 @@ func (o *Offence) Select(outputs ...sql.Output) *sql.Select {
 }
 
 // Tested is every expression that decides whether a row offends.
-func (o *Offence) Tested() sql.List {
+func (o *Violation) Tested() sql.List {
 	tested := sql.List{sql.And(o.where)}
 	for _, key := range o.keys {
 		tested = append(tested, key.Expr)
@@ -63,7 +63,7 @@ func (o *Offence) Tested() sql.List {
 }
 
 // shared holds where the keys, and any further ones, are those of another row too.
-func (o *Offence) shared(further ...sql.Expr) sql.Expr {
+func (o *Violation) shared(further ...sql.Expr) sql.Expr {
 	if o.keys == nil {
 		return nil
 	}
@@ -74,21 +74,21 @@ func (o *Offence) shared(further ...sql.Expr) sql.Expr {
 }
 
 // flag is 1 on an offender, in a query that keeps the other rows.
-func (o *Offence) flag() sql.Expr {
+func (o *Violation) flag() sql.Expr {
 	if sql.Always(o.where) {
 		return sql.Only(sql.Int(1), o.shared())
 	}
 	return sql.Only(sql.Int(1), sql.And(o.where, o.shared(sql.Only(sql.Int(1), o.where))))
 }
 
-// Scan is equal for offences that one pass can find.
-func (b *Board) Scan(o *Offence) string { return b.print(o.rows.Select(nil)) }
+// Scan is equal for violations that one scan can find.
+func (p *Planner) Scan(o *Violation) string { return p.print(o.rows.Select(nil)) }
 
-// Flagged lists the rows that commit any of the offences, which must share a Scan.
-// Each has the cells, then 1 or NULL for each offence, and under an array a
-// number that is the same for the items of one row.
-func Flagged(offences []*Offence, cells []sql.Expr) *sql.Select {
-	rows := offences[0].rows
+// Flagged lists the rows that have any of the violations, which must share a Scan. Each
+// row has the cells, then 1 or NULL for each violation, and under an array a number that
+// is the same for the items of one row.
+func Flagged(violations []*Violation, cells []sql.Expr) *sql.Select {
+	rows := violations[0].rows
 	inner := rows.Select(nil)
 	add := func(e sql.Expr) sql.Named {
 		name := "_c" + strconv.Itoa(len(inner.Outputs)+1)
@@ -100,7 +100,7 @@ func Flagged(offences []*Offence, cells []sql.Expr) *sql.Select {
 	}
 	var flags []sql.Expr
 	var joins []*Join
-	for _, o := range offences {
+	for _, o := range violations {
 		flags = append(flags, sql.NotNull(add(o.flag())))
 		if o.join != nil && !slices.Contains(joins, o.join) {
 			joins, inner.From = append(joins, o.join), append(inner.From, o.join.from())
@@ -127,13 +127,13 @@ type Listing struct {
 // Sink takes one row of a result, with the names of its columns.
 type Sink = func(columns []string, row []sql.Value) error
 
-// List has the next round run a query for at most so many rows.
-func (b *Board) List(query *sql.Select, most int, sink Sink, checks ...string) *Listing {
-	query.Limit = most
+// List schedules a query for the next round, with a limit on its rows.
+func (p *Planner) List(query *sql.Select, limit int, sink Sink, checks ...string) *Listing {
+	query.Limit = limit
 	l := &Listing{}
 	// It may hold SQL from the contract, and the engine's guard costs little here.
-	l.statement = &Statement{SQL: b.print(query), Shown: b.Show(query), Checks: checks, Authored: true, Sink: sink, listing: l}
-	b.listings = append(b.listings, l)
+	l.statement = &Statement{SQL: p.print(query), Shown: p.Show(query), Checks: checks, Authored: true, Sink: sink, listing: l}
+	p.listings = append(p.listings, l)
 	return l
 }
 
@@ -144,4 +144,4 @@ func (l *Listing) end(err error) {
 }
 
 // Depth is the number of arrays that are entered to reach the offenders.
-func (o *Offence) Depth() int { return len(o.rows.Arrays) }
+func (o *Violation) Depth() int { return len(o.rows.Arrays) }

@@ -6,9 +6,9 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// A shortcut gets a measure's exact value from cheaper measures, or declines.
-// It is tried afresh in each round, and so reads as straight-line code that
-// stops wherever an answer is still to come.
+// A shortcut computes a measure's exact value from cheaper measures, or declines. It is
+// called again from the start in each round, and returns early while a value that it needs
+// is still pending.
 type shortcut func(a *attempt, rows Rows) (value sql.Value, applies bool)
 
 // shortcutsFor lists what to try, in order, before a measure's plain SQL.
@@ -31,23 +31,23 @@ const largeTable = 100_000
 
 // round gathers the measures that are due now.
 type round struct {
-	board *Board
-	seen  map[*Measure]bool
-	due   []*Measure
+	planner *Planner
+	seen    map[*Measure]bool
+	due     []*Measure
 }
 
-// pursue settles a measure if it can, and otherwise notes what that waits for.
-func (r *round) pursue(m *Measure) {
+// resolve computes a measure by a shortcut if it can, and otherwise schedules what it still needs.
+func (r *round) resolve(m *Measure) {
 	if m.done || m.sent || r.seen[m] {
 		return
 	}
 	r.seen[m] = true
-	if !r.mayTune(m) || !r.byShortcut(m) {
+	if !r.mayUseShortcuts(m) || !r.byShortcut(m) {
 		r.due = append(r.due, m)
 	}
 }
 
-// byShortcut reports whether a shortcut has settled the measure, or may yet.
+// byShortcut reports whether a shortcut has computed the measure, or is waiting for values.
 func (r *round) byShortcut(m *Measure) bool {
 	if m.rows.Where != nil {
 		// The rows of a small window are best read once, by the plain plan.
@@ -70,9 +70,9 @@ func (r *round) byShortcut(m *Measure) bool {
 	return false
 }
 
-// mayTune leaves alone an author's SQL, which could give another answer each time it is asked.
-func (r *round) mayTune(m *Measure) bool {
-	return r.board.Tuned && !r.board.traits.BilledScans && !m.authored &&
+// mayUseShortcuts excludes an author's SQL, which could give a different answer each time it runs.
+func (r *round) mayUseShortcuts(m *Measure) bool {
+	return r.planner.UseShortcuts && !r.planner.traits.BilledScans && !m.authored &&
 		m.rows.Table != nil && m.rows.Table.Rows >= largeTable && m.rows.Arrays == nil && m.rows.Bucket == nil
 }
 
@@ -83,17 +83,17 @@ type attempt struct {
 	waiting, failed bool
 }
 
-// stalled reports whether any value that was asked for is missing.
-func (a *attempt) stalled() bool { return a.waiting || a.failed }
+// incomplete reports whether any value that was asked for is missing.
+func (a *attempt) incomplete() bool { return a.waiting || a.failed }
 
 func (a *attempt) ask(rows Rows, spec Spec) sql.Value {
-	m := a.board.Measure(rows, spec)
-	a.pursue(m)
+	m := a.planner.Measure(rows, spec)
+	a.resolve(m)
 	a.waiting, a.failed = a.waiting || !m.done, a.failed || m.Err != nil
 	return m.value
 }
 
-// count asks for a measure that is never NULL. It is 0 while the attempt is stalled.
+// count asks for a measure that is never NULL. It is 0 while the value is pending or has failed.
 func (a *attempt) count(rows Rows, spec Spec) int64 {
 	if n := a.ask(rows, spec).Number; n != nil {
 		return n.Num().Int64()
@@ -105,7 +105,7 @@ func (a *attempt) query(query *sql.Select) int64 { return a.count(Rows{}, Query{
 
 func light(query *sql.Select) Query { return Query{Select: query, light: true} }
 
-func whole(n int64) sql.Value { return sql.Value{Number: big.NewRat(n, 1)} }
+func intValue(n int64) sql.Value { return sql.Value{Number: big.NewRat(n, 1)} }
 
 func outputs(exprs ...sql.Expr) []sql.Output {
 	list := make([]sql.Output, len(exprs))
@@ -127,7 +127,7 @@ const sampleRows = 32768
 func (a *attempt) sample(rows Rows, where sql.Expr, keys []Typed) (size, distinct int64) {
 	first := rows.Select(where, sql.Output{Expr: hashOf(keys), Alias: "_h"})
 	first.Limit = sampleRows
-	// One query gives both numbers, as the digits of one.
+	// Both numbers are packed into one value, so that one query returns them.
 	packed := a.count(Rows{}, light(over(first, nil,
 		sql.Plus.Of(sql.Times.Of(sql.CountRows.Of(), sql.Int(sampleRows+1)), sql.CountDistinct.Of(sql.Named{Name: "_h"})))))
 	return packed / (sampleRows + 1), packed % (sampleRows + 1)

@@ -10,36 +10,36 @@ import (
 
 // A bitmap is kept by each thread, so it must be much smaller than the hash
 // table that it replaces, which takes some 24 bytes a row.
-const bitsPerRow, mostBits = 16, 1 << 29
+const bitsPerRow, maxBits = 16, 1 << 29
 
 func fitsBitmap(bits *big.Int, rows int64) bool {
-	return bits.Cmp(big.NewInt(min(rows*bitsPerRow, mostBits))) <= 0
+	return bits.Cmp(big.NewInt(min(rows*bitsPerRow, maxBits))) <= 0
 }
 
-// extent is the range of an integer key.
-type extent struct{ least, greatest int64 }
+// keyRange is the range of an integer key.
+type keyRange struct{ least, greatest int64 }
 
-// extent reports false if the key has no values, or any beyond 64 bits.
-func (a *attempt) extent(rows Rows, where sql.Expr, key Typed) (extent, bool) {
+// keyRange reports false if the key has no values, or any beyond 64 bits.
+func (a *attempt) keyRange(rows Rows, where sql.Expr, key Typed) (keyRange, bool) {
 	least := a.ask(rows, Aggregate{Func: sql.Min, Of: key.Expr, Where: where}).Number
 	greatest := a.ask(rows, Aggregate{Func: sql.Max, Of: key.Expr, Where: where}).Number
 	if least == nil || greatest == nil || !least.Num().IsInt64() || !greatest.Num().IsInt64() {
-		return extent{}, false
+		return keyRange{}, false
 	}
-	return extent{least.Num().Int64(), greatest.Num().Int64()}, true
+	return keyRange{least.Num().Int64(), greatest.Num().Int64()}, true
 }
 
-func (e extent) size() *big.Int {
+func (e keyRange) size() *big.Int {
 	size := new(big.Int).Sub(big.NewInt(e.greatest), big.NewInt(e.least))
 	return size.Add(size, big.NewInt(1))
 }
 
 // offset numbers the extent's integers from 0.
-func (e extent) offset(key Typed) sql.Expr {
+func (e keyRange) offset(key Typed) sql.Expr {
 	return sql.Minus.Of(sql.AsInt64.Of(key.Expr), sql.Int(e.least))
 }
 
-func (e extent) excludes(key Typed) sql.Expr {
+func (e keyRange) excludes(key Typed) sql.Expr {
 	return sql.Or(
 		sql.Compare{Left: key.Expr, Op: rule.Less, Right: sql.Int(e.least)},
 		sql.Compare{Left: key.Expr, Op: rule.Greater, Right: sql.Int(e.greatest)},
@@ -61,7 +61,7 @@ func (r Repeats) byBitmap(a *attempt, rows Rows) (sql.Value, bool) {
 	var position sql.Expr
 	bits, bounded := big.NewInt(1), true
 	for _, key := range r.Keys {
-		e, ok := a.extent(rows, r.Where, key)
+		e, ok := a.keyRange(rows, r.Where, key)
 		bounded = bounded && ok
 		if position == nil {
 			position = e.offset(key)
@@ -70,11 +70,11 @@ func (r Repeats) byBitmap(a *attempt, rows Rows) (sql.Value, bool) {
 		}
 		bits.Mul(bits, e.size())
 	}
-	if a.stalled() || !bounded || counted != withoutNulls || !fitsBitmap(bits, counted) {
+	if a.incomplete() || !bounded || counted != withoutNulls || !fitsBitmap(bits, counted) {
 		return sql.Value{}, false
 	}
 	surplus := counted - a.query(rows.aggregate(complete, sql.BitCount.Of(sql.Bitmap.Of(position, sql.Int(bits.Int64()-1)))))
-	return whole(surplus), surplus == 0 || r.Count == rule.SurplusRows
+	return intValue(surplus), surplus == 0 || r.Count == rule.SurplusRows
 }
 
 // byOrder proves a key unique by showing that it is greater in each row than in
@@ -94,17 +94,17 @@ func (r Repeats) byOrder(a *attempt, rows Rows) (sql.Value, bool) {
 	// The first row has none before it, so one exception is expected.
 	exceptions := over(pairs, sql.Not(sql.Coalesce.Of(increases, sql.Truth(false))), sql.Int(1))
 	exceptions.Limit = 2
-	return whole(0), a.query(over(exceptions, nil, sql.CountRows.Of())) < 2
+	return intValue(0), a.query(over(exceptions, nil, sql.CountRows.Of())) < 2
 }
 
-// byHashes sorts the keys' hashes, which are far smaller than text or tuples, and
-// then groups only the rows whose hash repeats. It pays when few do.
+// byHashes sorts the keys' hashes, which are far smaller than text or tuples, and then
+// groups only the rows whose hash repeats. It is faster when few repeat.
 func (r Repeats) byHashes(a *attempt, rows Rows) (sql.Value, bool) {
 	if len(r.Keys) == 1 && !all(r.Keys, sql.Text, sql.Cell) || !all(r.Keys, sql.Text, sql.Cell, sql.Integer, sql.UUID, sql.Date) {
 		return sql.Value{}, false
 	}
 	size, distinct := a.sample(rows, r.counted(), r.Keys)
-	if a.stalled() || size < sampleRows || (size-distinct)*100 > size {
+	if a.incomplete() || size < sampleRows || (size-distinct)*100 > size {
 		return sql.Value{}, false
 	}
 	hash, before := sql.Named{Name: "_h"}, sql.Named{Name: "_before"}
@@ -113,7 +113,7 @@ func (r Repeats) byHashes(a *attempt, rows Rows) (sql.Value, bool) {
 	pairs := over(sorted, nil, hash, sql.Previous.Of(hash))
 	pairs.Outputs[1].Alias = before.Name
 	r.Where = sql.And(r.Where, sql.InQuery.Of(hashOf(r.Keys), over(pairs, sql.Compare{Left: hash, Op: rule.Equal, Right: before}, hash)))
-	return whole(a.query(grouped(rows, r))), true
+	return intValue(a.query(grouped(rows, r))), true
 }
 
 // byRange answers a foreign key on an integer with a range test, which statistics
@@ -124,16 +124,16 @@ func (o Orphans) byRange(a *attempt, rows Rows) (sql.Value, bool) {
 		return sql.Value{}, false
 	}
 	child, key := o.Join.Child[0], o.Join.Keys[0]
-	e, bounded := a.extent(parent, nil, key)
+	e, bounded := a.keyRange(parent, nil, key)
 	keys := a.count(parent, Count{Where: sql.NotNull(key.Expr)})
-	if a.stalled() || !bounded || !fitsBitmap(e.size(), keys) {
+	if a.incomplete() || !bounded || !fitsBitmap(e.size(), keys) {
 		return sql.Value{}, false
 	}
 	outside := a.count(rows, Count{Where: sql.And(o.Where, e.excludes(child))})
 	// With fewer keys than integers in their range, there must be gaps.
 	if keys >= e.size().Int64() {
-		if distinct := keys - a.count(parent, Repeats{Keys: o.Join.Keys}); a.stalled() || distinct == e.size().Int64() {
-			return whole(outside), true
+		if distinct := keys - a.count(parent, Repeats{Keys: o.Join.Keys}); a.incomplete() || distinct == e.size().Int64() {
+			return intValue(outside), true
 		}
 	}
 	last := sql.Int(e.size().Int64() - 1)
@@ -141,12 +141,12 @@ func (o Orphans) byRange(a *attempt, rows Rows) (sql.Value, bool) {
 	used, there := rows.aggregate(inside, sql.Bitmap.Of(e.offset(child), last)), parent.aggregate(nil, sql.Bitmap.Of(e.offset(key), last))
 	// Comparing two bitmaps is quicker than a look-up for each row, which is needed only to count.
 	if a.query(&sql.Select{Outputs: outputs(sql.BitCount.Of(sql.BitsExcept.Of(used, there)))}) == 0 {
-		return whole(outside), true
+		return intValue(outside), true
 	}
-	return whole(outside + a.query(rows.aggregate(inside, sql.CountWhere(sql.BitIsClear.Of(there, e.offset(child)))))), true
+	return intValue(outside + a.query(rows.aggregate(inside, sql.CountWhere(sql.BitIsClear.Of(there, e.offset(child)))))), true
 }
 
-// childrenPerParent is the ratio of rows from which grouping the children pays.
+// childrenPerParent is the ratio of rows above which grouping the children is faster.
 const childrenPerParent = 8
 
 // perDistinctKey looks up each text key once, when many children share a parent.
@@ -156,13 +156,13 @@ func (o Orphans) perDistinctKey(a *attempt, rows Rows) (sql.Value, bool) {
 	if !all(o.Join.Child, sql.Text, sql.Cell) || parentRows == 0 || rows.Table.Rows < parentRows*childrenPerParent || rows.Where != nil {
 		return sql.Value{}, false
 	}
-	keys := rows.Select(o.Where, append(keyOutputs(o.Join.Child), sql.Output{Expr: sql.CountRows.Of(), Alias: sharingName})...)
+	keys := rows.Select(o.Where, append(keyOutputs(o.Join.Child), sql.Output{Expr: sql.CountRows.Of(), Alias: countName})...)
 	keys.GroupBy = len(o.Join.Child)
 	join := *o.Join
 	join.Child = nil
 	for i := range o.Join.Child {
 		join.Child = append(join.Child, Typed{Expr: sql.Named{From: sql.RowAlias, Name: keyName(i)}})
 	}
-	weight := sql.Only(sql.Named{Name: sharingName}, sql.And(present(join.Child)...))
-	return whole(a.query(join.unmatchedOnly(over(keys, nil, sql.Coalesce.Of(sql.Sum.Of(weight), sql.Int(0)))))), true
+	weight := sql.Only(sql.Named{Name: countName}, sql.And(present(join.Child)...))
+	return intValue(a.query(join.unmatchedOnly(over(keys, nil, sql.Coalesce.Of(sql.Sum.Of(weight), sql.Int(0)))))), true
 }

@@ -15,8 +15,8 @@ func (c Count) asFilter(a *attempt, rows Rows) (sql.Value, bool) {
 	return a.ask(Rows{}, light(rows.aggregate(c.Where, sql.CountRows.Of()))), true
 }
 
-// byDifference counts NULLs as the rows less the values, which needs no look at
-// any value. A filter would unpack them.
+// byDifference counts NULLs as COUNT(*) minus COUNT(column), which decompresses no values.
+// A filter would.
 func (c Count) byDifference(a *attempt, rows Rows) (sql.Value, bool) {
 	test, ok := c.Where.(sql.NullTest)
 	if !ok || c.Join != nil {
@@ -45,14 +45,14 @@ func (c Count) perDistinctValue(a *attempt, rows Rows) (sql.Value, bool) {
 		return sql.Value{}, false
 	}
 	size, distinct := a.sample(rows, sql.NotNull(column.Expr), []Typed{column})
-	if a.stalled() || distinct*2 > size {
+	if a.incomplete() || distinct*2 > size {
 		return sql.Value{}, false
 	}
-	values := rows.Select(nil, sql.Output{Expr: column.Expr}, sql.Output{Expr: sql.CountRows.Of(), Alias: sharingName})
+	values := rows.Select(nil, sql.Output{Expr: column.Expr}, sql.Output{Expr: sql.CountRows.Of(), Alias: countName})
 	values.GroupBy = 1
 	// In a WHERE, the engine would move the pattern back below the grouping.
-	weight := sql.Only(sql.Named{Name: sharingName}, c.Where)
-	return whole(a.query(over(values, nil, sql.Coalesce.Of(sql.Sum.Of(weight), sql.Int(0))))), true
+	weight := sql.Only(sql.Named{Name: countName}, c.Where)
+	return intValue(a.query(over(values, nil, sql.Coalesce.Of(sql.Sum.Of(weight), sql.Int(0))))), true
 }
 
 // matchedColumn is the only column that a predicate with a pattern reads, if
@@ -63,7 +63,7 @@ func (a *attempt) matchedColumn(where sql.Expr, table *sql.Table) (Typed, bool) 
 	}
 	var columns []sql.Column
 	hasPattern := false
-	printer := sql.Printer{Dialect: a.board.dialect, Visit: func(e sql.Expr) {
+	printer := sql.Printer{Dialect: a.planner.dialect, Visit: func(e sql.Expr) {
 		if column, ok := e.(sql.Column); ok && !slices.Contains(columns, column) {
 			columns = append(columns, column)
 		} else if call, ok := e.(sql.Call); ok && call.Func == sql.Matches {

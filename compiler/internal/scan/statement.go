@@ -17,18 +17,18 @@ type Statement struct {
 	MaxRows  int  // More rows than this are of no use; 0 for no limit.
 	Sink     Sink // If set, it takes the rows in place of Answer.
 
-	board    *Board
+	planner  *Planner
 	measures []*Measure
 	answers  []*Measure // By column, after the bucket; nil for a column to ignore.
 	bucketed bool
 	listing  *Listing // Set in place of measures.
 }
 
-func (b *Board) statement(measures []*Measure) *Statement {
-	query, answers := b.layOut(measures)
+func (p *Planner) statement(measures []*Measure) *Statement {
+	query, answers := p.layOut(measures)
 	s := &Statement{
-		SQL: b.print(query), Shown: b.Show(query),
-		board: b, measures: measures, answers: answers, bucketed: measures[0].rows.Bucket != nil,
+		SQL: p.print(query), Shown: p.Show(query),
+		planner: p, measures: measures, answers: answers, bucketed: measures[0].rows.Bucket != nil,
 	}
 	if !s.bucketed {
 		s.MaxRows = 2
@@ -98,22 +98,23 @@ func (s *Statement) Fail(reason error, inExpression bool) {
 		return
 	}
 	parts := split(s.measures)
-	if !inExpression || len(s.measures) == 1 || len(parts) > s.board.spareStatements {
+	if !inExpression || len(s.measures) == 1 || len(parts) > s.planner.retryBudget {
 		for _, m := range s.measures {
 			m.fail(reason)
 		}
 		return
 	}
-	s.board.spareStatements -= len(parts)
+	s.planner.retryBudget -= len(parts)
 	for _, part := range parts {
-		s.board.lastBatch++
+		s.planner.lastBatch++
 		for _, m := range part {
-			m.batch, m.sent = s.board.lastBatch, false
+			m.batch, m.sent = s.planner.lastBatch, false
 		}
 	}
 }
 
-// split suspects the authors' SQL first, and otherwise halves.
+// split separates authors' SQL, the likeliest cause of a failure, from generated SQL.
+// Otherwise it halves.
 func split(measures []*Measure) [][]*Measure {
 	var authored, generated []*Measure
 	for _, m := range measures {

@@ -48,8 +48,8 @@ var fields = map[string]field{
 var (
 	offset = field{"%z", "Z07:00", `(Z|[+-][0-9]{2}(:?[0-9]{2})?)`}
 	// People write YYYY-MM-DD, and never mean Java's week-based year or day of the year.
-	asMeant  = strings.NewReplacer("Y", "y", "u", "y", "D", "d")
-	dateLike = regexp.MustCompile(`yy|YY|uuuu|MM|HH|[hH]:mm|%[YyH]`)
+	commonMistakes = strings.NewReplacer("Y", "y", "u", "y", "D", "d")
+	dateLike       = regexp.MustCompile(`yy|YY|uuuu|MM|HH|[hH]:mm|%[YyH]`)
 
 	twelveHours  = regexp.MustCompile(`h+:`)
 	quotedText   = regexp.MustCompile(`'[^']*'`)
@@ -59,9 +59,9 @@ var (
 		"%f", "SSSSSS", "%z", "XXX", "%p", "a", "%b", "MMM", "%B", "MMMM", "%a", "EEE", "%A", "EEEE", "%F", "yyyy-MM-dd", "%T", "HH:mm:ss", "Z", "'Z'")
 )
 
-// inJava respells what people write for Java's notation: strftime, mm for the month,
+// toJavaNotation respells what people write for Java's notation: strftime, mm for the month,
 // and HH:MM:SS, HH24:MI:SS or hh:mm:ss for a 24-hour clock.
-func inJava(pattern string) string {
+func toJavaNotation(pattern string) string {
 	if strings.Contains(pattern, "%") {
 		return fromStrftime.Replace(pattern)
 	}
@@ -85,7 +85,7 @@ func Parse(pattern string) (Format, error) {
 		return Format{}, errors.New("an optional part, in square brackets, of a date format is not supported")
 	}
 	format := Format{Shape: "^"}
-	for rest := inJava(pattern); rest != ""; {
+	for rest := toJavaNotation(pattern); rest != ""; {
 		next, size, err := nextField(rest)
 		if err != nil {
 			return Format{}, err
@@ -119,7 +119,7 @@ func nextField(rest string) (next field, size int, err error) {
 	case 'S':
 		return field{"%f", strings.Repeat("0", size), fmt.Sprintf("[0-9]{%d}", size)}, size, nil
 	}
-	next, known := fields[asMeant.Replace(rest[:size])]
+	next, known := fields[commonMistakes.Replace(rest[:size])]
 	if !known {
 		return next, 0, fmt.Errorf("%s in a date format is not supported", rest[:size])
 	}

@@ -23,10 +23,10 @@ type Check struct {
 	Rule   rule.Rule
 	Expect rule.Expect
 	Where  string
-	// Identity tells the check from others of its kind, and leaves out thresholds.
+	// Identity distinguishes the check from others of its kind, and leaves out thresholds.
 	// Check ids are derived from it, so what goes into it must never change.
 	Identity string
-	// Wording spells all of the check, whatever its layout.
+	// Wording is the whole check as text, independent of its layout.
 	Wording string
 }
 
@@ -68,8 +68,8 @@ func Unsupported(what, word string, known []string) rule.Rule {
 // Metrics are the metrics of the ODCS library.
 var Metrics = []string{"nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount"}
 
-// TypeOf is a quality rule's type: library, sql, custom or text. What the rule
-// holds counts for more than a type that is absent, unknown or text.
+// TypeOf is a quality rule's type: library, sql, custom or text. If the written type is
+// absent, unknown or text, the rule's keys decide.
 func TypeOf(n *doc.Node) string {
 	switch written := strings.ToLower(n.Word("type")); {
 	case slices.Contains([]string{"library", "sql", "custom"}, written):

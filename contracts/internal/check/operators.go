@@ -48,8 +48,8 @@ func Operators(n *doc.Node) []string {
 	return names
 }
 
-// Thresholds reads the operators among a mapping's keys. inclusive says whether a
-// range takes in its bounds.
+// Thresholds reads the operators among a mapping's keys. inclusive says whether a range
+// includes its bounds.
 func Thresholds(n *doc.Node, inclusive bool) ([]rule.Threshold, error) {
 	var thresholds []rule.Threshold
 	for _, entry := range n.Pairs() {

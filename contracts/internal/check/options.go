@@ -8,8 +8,8 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// Options hands out a check's options under any spelling of their names, and
-// remembers which were asked for, so that none can be ignored.
+// Options looks up a check's options under any spelling of their names. It remembers which
+// were read, so that none is silently ignored.
 type Options struct {
 	entries []doc.Entry
 	asked   []string
@@ -103,7 +103,8 @@ func (o *Options) Thresholds(inclusive bool) []rule.Threshold {
 // Fail records why the check cannot be measured, unless a reason is known already.
 func (o *Options) Fail(reason rule.Rule) { o.failure = cmp.Or(o.failure, reason) }
 
-// Verify is measure if every option was understood, and else says what was not.
+// Verify returns measure if every option was understood. Otherwise it returns a Broken or
+// Unmeasurable that says why.
 func (o *Options) Verify(measure rule.Rule) rule.Rule {
 	if measure != nil && !IsMeasured(measure) {
 		return measure

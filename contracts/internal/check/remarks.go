@@ -42,9 +42,9 @@ func IsProse(key string) bool {
 	return len(words) > 0 && slices.Contains(proseWords, words[len(words)-1]) && !slices.Contains([]string{"by", "per", "for"}, words[0])
 }
 
-// IsRemark reports whether a key that a rule's reader does not follow cannot change
-// its answer. A key that is not known to be harmless is taken to matter, since to
-// ignore it could give a pass on another question.
+// IsRemark reports whether a key that the rule's reader did not handle is only
+// descriptive. A key that is not known to be harmless is assumed to matter, since ignoring
+// it could give a false pass.
 func IsRemark(entry doc.Entry) bool {
 	folded, words := doc.Fold(entry.Key), wordsOf(entry.Key)
 	switch {

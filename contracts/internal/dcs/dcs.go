@@ -40,7 +40,7 @@ func Translate(file File, open Opener, report *shape.Report) (*Translation, erro
 		return nil, err
 	}
 	shape.DCS(report, root)
-	t.Root = t.like(root)
+	t.Root = t.newMappingFrom(root)
 	t.fundamentals(root)
 	t.servers(root.Get("servers"))
 	for _, model := range t.named(t.Root, root, "models") {
@@ -56,7 +56,7 @@ func Translate(file File, open Opener, report *shape.Report) (*Translation, erro
 		case "quality":
 			t.qualityBlock(entry)
 		case "schema":
-			t.stray(t.Root, entry, check.Unmeasurable("a schema in another language is not read; describe it under models"))
+			t.addUnmeasured(t.Root, entry, check.Unmeasurable("a schema in another language is not read; describe it under models"))
 		default:
 			t.other(t.Root, entry)
 		}
@@ -64,22 +64,22 @@ func Translate(file File, open Opener, report *shape.Report) (*Translation, erro
 	return t, nil
 }
 
-// like starts the translation of a mapping, which takes over its stray keys.
-func (t *Translation) like(source *doc.Node) *doc.Node {
+// newMappingFrom starts the translation of a mapping, and carries over its unknown keys.
+func (t *Translation) newMappingFrom(source *doc.Node) *doc.Node {
 	out := doc.NewMapping(source.Place)
-	t.adopt(out, source)
+	t.copyUnknownKeys(out, source)
 	return out
 }
 
-func (t *Translation) adopt(out, source *doc.Node) {
-	for _, stray := range t.report.Strays[source] {
-		t.stray(out, doc.Entry{Place: stray.Place, Key: stray.Key}, stray.Rule)
+func (t *Translation) copyUnknownKeys(out, source *doc.Node) {
+	for _, unknownEntry := range t.report.UnknownKeys[source] {
+		t.addUnmeasured(out, doc.Entry{Place: unknownEntry.Place, Key: unknownEntry.Key}, unknownEntry.Rule)
 	}
 }
 
-// stray makes a key yield a result that says why it is not measured.
-func (t *Translation) stray(out *doc.Node, entry doc.Entry, reason rule.Rule) {
-	t.report.AddStray(out, shape.Stray{Place: entry.Place, Key: entry.Key, Rule: reason})
+// addUnmeasured makes a key yield a result that says why it is not measured.
+func (t *Translation) addUnmeasured(out *doc.Node, entry doc.Entry, reason rule.Rule) {
+	t.report.AddUnknownKey(out, shape.UnknownKey{Place: entry.Place, Key: entry.Key, Rule: reason})
 	switch r := reason.(type) {
 	case rule.Broken:
 		t.Notes = append(t.Notes, doc.Remark{Place: entry.Place, Message: r.Reason})
@@ -96,7 +96,7 @@ func (t *Translation) note(at doc.Place, format string, args ...any) {
 func (t *Translation) named(out, source *doc.Node, key string) []doc.Entry {
 	entry, _ := source.Entry(key)
 	if !entry.Value.Is(doc.Null) && !entry.Value.Is(doc.Mapping) {
-		t.stray(out, entry, check.Broken("%s must be a mapping of names to their descriptions", key))
+		t.addUnmeasured(out, entry, check.Broken("%s must be a mapping of names to their descriptions", key))
 	}
 	return entry.Value.Pairs()
 }

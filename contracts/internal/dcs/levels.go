@@ -28,7 +28,7 @@ var measuredLevels = []string{"availability", "retention", "latency", "freshness
 func (t *Translation) serviceLevels(root *doc.Node) {
 	for _, level := range t.named(t.Root, root, "servicelevels") {
 		if !level.Value.Is(doc.Mapping) && levelKeys[level.Key] != nil {
-			t.stray(t.Root, level, check.Broken("%s must be a mapping of keys to values", level.Key))
+			t.addUnmeasured(t.Root, level, check.Broken("%s must be a mapping of keys to values", level.Key))
 			continue
 		}
 		t.Root.Append("slaProperties", t.serviceLevel(level))

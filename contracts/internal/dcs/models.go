@@ -11,10 +11,10 @@ import (
 )
 
 func (t *Translation) element(name doc.Entry) *doc.Node {
-	out := t.like(name.Value)
+	out := t.newMappingFrom(name.Value)
 	out.Place = name.Place
 	if !name.Value.Is(doc.Mapping) && !name.Value.Is(doc.Null) {
-		t.stray(out, doc.Entry{Place: name.Place, Key: "type"}, check.Broken("%s must be a mapping, such as {type: string}", name.Key))
+		t.addUnmeasured(out, doc.Entry{Place: name.Place, Key: "type"}, check.Broken("%s must be a mapping, such as {type: string}", name.Key))
 	}
 	return out
 }
@@ -73,13 +73,13 @@ func (t *Translation) primaryKey(object *doc.Node, key doc.Entry) {
 	for _, name := range names {
 		at := slices.IndexFunc(properties, func(p *doc.Node) bool { return p.Word("name") == name })
 		if at < 0 {
-			t.stray(object, key, check.Broken("primaryKey names %s, which is not among the model's fields", name))
+			t.addUnmeasured(object, key, check.Broken("primaryKey names %s, which is not among the model's fields", name))
 			return
 		}
 		parts = append(parts, properties[at])
 	}
 	if !flat {
-		t.stray(object, key, check.Broken("primaryKey must be a list of fields"))
+		t.addUnmeasured(object, key, check.Broken("primaryKey must be a list of fields"))
 		return
 	}
 	t.keepFieldKey(object, parts)

@@ -22,7 +22,7 @@ func (t *Translation) Portable(id string) (*doc.Node, error) {
 	}
 	t.Root.Set("id", doc.Text(t.Root.Place, id)).Set("version", doc.Text(t.Root.Place, t.Root.Get("version").String()))
 	t.conform(t.Root, "Contract")
-	if shape.Refusals(t.Root, "Contract", 1) <= shape.Refusals(t.Root, "Contract", 2) {
+	if shape.SchemaErrors(t.Root, "Contract", 1) <= shape.SchemaErrors(t.Root, "Contract", 2) {
 		t.Root.Set("apiVersion", doc.Text(t.Root.Place, "v3.1.0"))
 	}
 	return t.Root, nil
@@ -39,8 +39,8 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 	if !n.Is(doc.Mapping) {
 		return
 	}
-	t.restateStrays(n, kind)
-	refusals := func() int { return shape.Refusals(withoutParts(n, kind), kind, shape.LatestODCS) }
+	t.restateUnknownKeys(n, kind)
+	schemaErrors := func() int { return shape.SchemaErrors(withoutParts(n, kind), kind, shape.LatestODCS) }
 	for _, entry := range slices.Concat(n.Entries, n.Get("map").Pairs()) {
 		if part := parts[entry.Key]; part != "" && holdsParts(kind) {
 			for _, item := range entry.Value.Each() {
@@ -51,7 +51,7 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 			n.Set(entry.Key, doc.Bare(entry.Place, strconv.FormatBool(flag)))
 		}
 	}
-	if refusals() == 0 {
+	if schemaErrors() == 0 {
 		return
 	}
 	if written, has := n.Entry("logicalType"); has && !slices.Contains(shape.LogicalTypes, written.Value.String()) {
@@ -59,22 +59,22 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 		t.keep(n, kind, written)
 	}
 	if options := n.Get("logicalTypeOptions"); options != nil {
-		if moved := fixOrRemove(options, refusals); len(moved) > 0 {
+		if moved := fixOrRemove(options, schemaErrors); len(moved) > 0 {
 			t.keep(n, kind, doc.Entry{Place: moved[0].Place, Key: "logicalTypeOptions", Value: &doc.Node{Kind: doc.Mapping, Entries: moved}})
 		}
 		if len(options.Entries) == 0 {
 			n.Entries = n.Without("logicalTypeOptions")
 		}
 	}
-	moved := fixOrRemove(n, refusals)
+	moved := fixOrRemove(n, schemaErrors)
 	switch {
-	case kind == "Server" && refusals() > 0:
+	case kind == "Server" && schemaErrors() > 0:
 		t.note(n.Place, "the server %s lacks a key that ODCS requires of its type, so it is written as type custom", n.Word("server"))
 		custom(n, TypeProperty, n.Get("type"))
 		n.Set("type", doc.Text(n.Place, "custom"))
-		moved = append(moved, fixOrRemove(n, refusals)...)
-	case kind == "Rule" && refusals() > 0:
-		// What is left is a rule in words to other tools.
+		moved = append(moved, fixOrRemove(n, schemaErrors)...)
+	case kind == "Rule" && schemaErrors() > 0:
+		// Other tools will see what is left as a text rule.
 		moved = append(moved, slices.DeleteFunc(slices.Clone(n.Entries), check.IsRemark)...)
 		n.Entries = slices.DeleteFunc(n.Entries, func(e doc.Entry) bool { return !check.IsRemark(e) })
 	}
@@ -83,22 +83,24 @@ func (t *Translation) conform(n *doc.Node, kind string) {
 	}
 }
 
-// restateStrays writes each key that is not measured as a term in words, so that it goes on giving its result.
-func (t *Translation) restateStrays(n *doc.Node, kind string) {
-	for _, stray := range t.report.Strays[n] {
-		reason, _ := stray.Rule.(rule.Unmeasurable)
-		term := doc.NewMapping(stray.Place).Set("description", doc.Text(stray.Place, reason.Reason))
-		if name := doc.Text(stray.Place, stray.Key); kind == "Contract" {
+// restateUnknownKeys writes each unmeasured key as a text rule, so that it still gives a
+// result after conversion.
+func (t *Translation) restateUnknownKeys(n *doc.Node, kind string) {
+	for _, unknownEntry := range t.report.UnknownKeys[n] {
+		reason, _ := unknownEntry.Rule.(rule.Unmeasurable)
+		term := doc.NewMapping(unknownEntry.Place).Set("description", doc.Text(unknownEntry.Place, reason.Reason))
+		if name := doc.Text(unknownEntry.Place, unknownEntry.Key); kind == "Contract" {
 			n.Append("slaProperties", term.Set("property", name).Set("value", &doc.Node{}))
 		} else {
-			n.Append("quality", term.Set("type", doc.Text(stray.Place, "text")).Set("id", name))
+			n.Append("quality", term.Set("type", doc.Text(unknownEntry.Place, "text")).Set("id", name))
 		}
 	}
 }
 
 func holdsParts(kind string) bool { return kind != "Rule" && kind != "Level" }
 
-// withoutParts empties the parts of a mapping, so that a fault in one does not cost all of them their place.
+// withoutParts empties the nested parts of a mapping, so that a schema error in one does
+// not get all of them moved.
 func withoutParts(n *doc.Node, kind string) *doc.Node {
 	out := &doc.Node{Kind: n.Kind, Entries: slices.Clone(n.Entries)}
 	for i, entry := range out.Entries {
@@ -113,12 +115,12 @@ func withoutParts(n *doc.Node, kind string) *doc.Node {
 
 // fixOrRemove tries other quotes on each value of a mapping, and then takes out the keys
 // that are still a cause of refusals.
-func fixOrRemove(n *doc.Node, refusals func() int) (moved []doc.Entry) {
-	left := refusals()
+func fixOrRemove(n *doc.Node, schemaErrors func() int) (moved []doc.Entry) {
+	left := schemaErrors()
 	helps := func(entries []doc.Entry) bool {
 		kept := n.Entries
 		n.Entries = entries
-		if now := refusals(); now < left {
+		if now := schemaErrors(); now < left {
 			left = now
 			return true
 		}
@@ -133,7 +135,7 @@ func fixOrRemove(n *doc.Node, refusals func() int) (moved []doc.Entry) {
 		switch {
 		case left == 0 || entry.Key == "customProperties":
 		case helps(replaced(requoted(entry.Value, true))), helps(replaced(requoted(entry.Value, false))):
-		// To take out a type would silence the faults of the keys that depend on it.
+		// Removing a type would hide the errors in the keys that depend on it.
 		case entry.Key == "type" && n.Has("server"), entry.Key == "logicalType":
 		case helps(n.Without(entry.Key)):
 			moved = slices.Insert(moved, 0, entry)
@@ -154,7 +156,7 @@ func requoted(n *doc.Node, quoted bool) *doc.Node {
 	return &out
 }
 
-// keep holds a refused key where Assay reads it as before.
+// keep moves a key that ODCS rejects into a custom property, where Assay still reads it.
 func (t *Translation) keep(n *doc.Node, kind string, entry doc.Entry) {
 	what := entry.Key
 	if entry.Key == "logicalTypeOptions" {

@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/internal/doc"
 )
 
-var respelt = map[string]string{
+var keyAliases = map[string]string{
 	"mustBeGreaterThanOrEqualTo": "mustBeGreaterOrEqualTo",
 	"mustBeLessThanOrEqualTo":    "mustBeLessOrEqualTo",
 	"specification":              "implementation",
@@ -34,7 +34,7 @@ func (t *Translation) rule(n *doc.Node) *doc.Node {
 		out.Set("type", doc.Text(n.Place, kind))
 	}
 	for _, entry := range n.Entries {
-		switch key := cmp.Or(respelt[entry.Key], entry.Key); {
+		switch key := cmp.Or(keyAliases[entry.Key], entry.Key); {
 		case key == "type" && out.Has(key), key == "validValues" && !n.Has("arguments"):
 		case key == "mustBeBetween" || key == "mustNotBeBetween":
 			t.inclusiveRange(out, entry)
@@ -66,7 +66,7 @@ func (t *Translation) custom(out *doc.Node) *doc.Node {
 	return out
 }
 
-// inclusiveRange keeps the bounds of a range inside it, which in ODCS they are not.
+// inclusiveRange keeps a range inclusive, since ODCS ranges exclude their bounds.
 func (t *Translation) inclusiveRange(out *doc.Node, entry doc.Entry) {
 	point := strings.TrimSuffix(entry.Key, "Between")
 	if bounds := entry.Value.Items; len(bounds) == 2 && bounds[0].Is(doc.Scalar) && bounds[0].Text == bounds[1].Text && !out.Has(point) {
@@ -85,9 +85,9 @@ func (t *Translation) qualityBlock(block doc.Entry) {
 		engine := n.Word("type")
 		switch folded := doc.Fold(engine); {
 		case errors.Is(err, errRemote):
-			t.stray(t.Root, block, check.Unmeasurable("%v", err))
+			t.addUnmeasured(t.Root, block, check.Unmeasurable("%v", err))
 		case err != nil:
-			t.stray(t.Root, block, check.Broken("the quality specification cannot be read: %v", err))
+			t.addUnmeasured(t.Root, block, check.Broken("the quality specification cannot be read: %v", err))
 		case folded == "sodacl" || folded == "soda":
 			t.sodaBlock(block, specification)
 		case folded == "greatexpectations" && specification.Is(doc.Mapping):
@@ -95,7 +95,7 @@ func (t *Translation) qualityBlock(block doc.Entry) {
 				t.addCustom(t.object(doc.Text(suite.Place, suite.Key)), suite.Place, "greatExpectations", suite.Value)
 			}
 		default:
-			t.stray(t.Root, block, check.Unmeasurable("a quality block of type %q is not supported", engine))
+			t.addUnmeasured(t.Root, block, check.Unmeasurable("a quality block of type %q is not supported", engine))
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (t *Translation) specification(n *doc.Node) (*doc.Node, error) {
 func (t *Translation) sodaBlock(block doc.Entry, specification *doc.Node) {
 	parsed, err := doc.Embedded(specification)
 	if err != nil {
-		t.stray(t.Root, block, check.Broken("the SodaCL cannot be read: %v", err))
+		t.addUnmeasured(t.Root, block, check.Broken("the SodaCL cannot be read: %v", err))
 		return
 	}
 	var holder *doc.Node
@@ -127,7 +127,7 @@ func (t *Translation) sodaBlock(block doc.Entry, specification *doc.Node) {
 		holder = objects[0]
 	}
 	if holder == nil || specification == nil {
-		t.stray(t.Root, block, check.Broken("the SodaCL has no section such as \"checks for orders\" under specification"))
+		t.addUnmeasured(t.Root, block, check.Broken("the SodaCL has no section such as \"checks for orders\" under specification"))
 		return
 	}
 	t.addCustom(holder, block.Place, "soda", specification)

@@ -86,7 +86,7 @@ func (e *expander) inherit(out *doc.Node, ref string, home File, at doc.Place) {
 	target, home, err := e.follow(ref, home)
 	switch {
 	case errors.Is(err, errRemote):
-		e.report.AddStray(out, shape.Stray{Place: at, Key: "$ref", Rule: check.Unmeasurable("%s: %v", ref, err)})
+		e.report.AddUnknownKey(out, shape.UnknownKey{Place: at, Key: "$ref", Rule: check.Unmeasurable("%s: %v", ref, err)})
 		return
 	case err != nil:
 	case !target.Is(doc.Mapping):
@@ -98,7 +98,7 @@ func (e *expander) inherit(out *doc.Node, ref string, home File, at doc.Place) {
 	}
 	if err != nil {
 		e.report.Forbid(at, "$ref %s: %v", ref, err)
-		e.report.AddStray(out, shape.Stray{Place: at, Key: "$ref", Rule: check.Broken("%s: %v", ref, err)})
+		e.report.AddUnknownKey(out, shape.UnknownKey{Place: at, Key: "$ref", Rule: check.Broken("%s: %v", ref, err)})
 		return
 	}
 	e.copied += target.Size()
@@ -108,7 +108,7 @@ func (e *expander) inherit(out *doc.Node, ref string, home File, at doc.Place) {
 	}
 	definition := e.field(target, home, at)
 	e.entered = e.entered[:len(e.entered)-1]
-	e.report.AddStray(out, e.report.Strays[definition]...)
+	e.report.AddUnknownKey(out, e.report.UnknownKeys[definition]...)
 	own := &doc.Node{Kind: doc.Mapping, Entries: out.Entries}
 	for _, entry := range definition.Entries {
 		// A field's rules add to its definition's.

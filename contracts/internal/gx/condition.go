@@ -13,7 +13,7 @@ import (
 )
 
 // rowCondition limits the expectation to the rows that its row_condition picks.
-func (e *reading) rowCondition(measure rule.Rule) {
+func (e *expectationReader) rowCondition(measure rule.Rule) {
 	written := e.Get("row_condition")
 	if written == nil || written.Is(doc.Scalar) && strings.TrimSpace(written.Text) == "" {
 		return

@@ -9,66 +9,72 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-type builder func(*reading) rule.Rule
+type builder func(*expectationReader) rule.Rule
 
 var expectations = map[string]builder{
 	"expect_table_row_count_to_be_between":    between(rule.RowCount{}),
 	"expect_table_row_count_to_equal":         equals(rule.RowCount{}),
 	"expect_table_column_count_to_be_between": between(rule.ColumnCount{}),
 	"expect_table_column_count_to_equal":      equals(rule.ColumnCount{}),
-	"expect_table_columns_to_match_ordered_list": func(e *reading) rule.Rule {
+	"expect_table_columns_to_match_ordered_list": func(e *expectationReader) rule.Rule {
 		return rule.Columns{Required: e.NeedList("column_list"), Exact: true, Ordered: true}
 	},
-	"expect_table_columns_to_match_set": func(e *reading) rule.Rule {
+	"expect_table_columns_to_match_set": func(e *expectationReader) rule.Rule {
 		return rule.Columns{Required: e.NeedList("column_set"), Exact: e.Flag("exact_match", true)}
 	},
-	"expect_table_row_count_to_equal_other_table": func(e *reading) rule.Rule {
+	"expect_table_row_count_to_equal_other_table": func(e *expectationReader) rule.Rule {
 		return rule.RowCountGap{Other: rule.Ref{Object: e.NeedText("other_table_name")}}
 	},
 	"expect_column_to_exist":                  columnExists,
-	"expect_column_values_to_be_of_type":      func(e *reading) rule.Rule { return e.typeAmong(e.typeArgument) },
-	"expect_column_values_to_be_in_type_list": func(e *reading) rule.Rule { return e.typeAmong(e.NeedList("type_list")...) },
+	"expect_column_values_to_be_of_type":      func(e *expectationReader) rule.Rule { return e.typeAmong(e.typeArgument) },
+	"expect_column_values_to_be_in_type_list": func(e *expectationReader) rule.Rule { return e.typeAmong(e.NeedList("type_list")...) },
 
-	"expect_column_values_to_not_be_null": func(e *reading) rule.Rule { return e.mostly(rule.Missing{}) },
-	"expect_column_values_to_be_null":     func(e *reading) rule.Rule { return e.mostly(rule.Present{}) },
-	"expect_column_values_to_be_unique":   func(e *reading) rule.Rule { return e.mostly(rule.Duplicates{Count: rule.RepeatedRows}) },
-	"expect_compound_columns_to_be_unique": func(e *reading) rule.Rule {
+	"expect_column_values_to_not_be_null": func(e *expectationReader) rule.Rule { return e.mostly(rule.Missing{}) },
+	"expect_column_values_to_be_null":     func(e *expectationReader) rule.Rule { return e.mostly(rule.Present{}) },
+	"expect_column_values_to_be_unique":   func(e *expectationReader) rule.Rule { return e.mostly(rule.Duplicates{Count: rule.RepeatedRows}) },
+	"expect_compound_columns_to_be_unique": func(e *expectationReader) rule.Rule {
 		columns := rule.Paths(e.NeedList("column_list"))
 		return e.mostly(rule.Duplicates{Columns: columns, Count: rule.RepeatedRows, Ignore: e.ignored()})
 	},
 
-	"expect_column_values_to_be_in_set":     func(e *reading) rule.Rule { return e.values(rule.OneOf{Values: e.NeedList("value_set")}) },
-	"expect_column_values_to_not_be_in_set": func(e *reading) rule.Rule { return e.values(rule.NoneOf{Values: e.NeedList("value_set")}) },
+	"expect_column_values_to_be_in_set":     func(e *expectationReader) rule.Rule { return e.values(rule.OneOf{Values: e.NeedList("value_set")}) },
+	"expect_column_values_to_not_be_in_set": func(e *expectationReader) rule.Rule { return e.values(rule.NoneOf{Values: e.NeedList("value_set")}) },
 	"expect_column_values_to_be_between":    eachBetween(func(b rule.Comparison) rule.Constraint { return rule.Bound(b) }),
 	"expect_column_value_lengths_to_be_between": eachBetween(func(b rule.Comparison) rule.Constraint {
 		return rule.Size{Of: rule.Characters, Op: b.Op, Limit: b.Limit}
 	}),
-	"expect_column_value_lengths_to_equal": func(e *reading) rule.Rule {
+	"expect_column_value_lengths_to_equal": func(e *expectationReader) rule.Rule {
 		return e.values(rule.Size{Of: rule.Characters, Op: rule.Equal, Limit: e.NeedText("value")})
 	},
 
-	"expect_column_values_to_match_regex": func(e *reading) rule.Rule { return e.values(rule.Pattern{Regex: e.NeedText("regex")}) },
-	"expect_column_values_to_not_match_regex": func(e *reading) rule.Rule {
+	"expect_column_values_to_match_regex": func(e *expectationReader) rule.Rule { return e.values(rule.Pattern{Regex: e.NeedText("regex")}) },
+	"expect_column_values_to_not_match_regex": func(e *expectationReader) rule.Rule {
 		return e.values(rule.Pattern{Regex: e.NeedText("regex"), Negate: true})
 	},
-	"expect_column_values_to_match_regex_list":        func(e *reading) rule.Rule { return e.matches(e.filledList("regex_list")) },
-	"expect_column_values_to_not_match_regex_list":    func(e *reading) rule.Rule { return e.values(patterns(e.filledList("regex_list"), true)...) },
-	"expect_column_values_to_match_like_pattern":      func(e *reading) rule.Rule { return e.values(patterns(like(e.NeedText("like_pattern")), false)...) },
-	"expect_column_values_to_not_match_like_pattern":  func(e *reading) rule.Rule { return e.values(patterns(like(e.NeedText("like_pattern")), true)...) },
-	"expect_column_values_to_match_like_pattern_list": func(e *reading) rule.Rule { return e.matches(like(e.filledList("like_pattern_list")...)) },
-	"expect_column_values_to_not_match_like_pattern_list": func(e *reading) rule.Rule {
-		return e.values(patterns(like(e.filledList("like_pattern_list")...), true)...)
+	"expect_column_values_to_match_regex_list":     func(e *expectationReader) rule.Rule { return e.matches(e.nonEmptyList("regex_list")) },
+	"expect_column_values_to_not_match_regex_list": func(e *expectationReader) rule.Rule { return e.values(patterns(e.nonEmptyList("regex_list"), true)...) },
+	"expect_column_values_to_match_like_pattern": func(e *expectationReader) rule.Rule {
+		return e.values(patterns(like(e.NeedText("like_pattern")), false)...)
 	},
-	"expect_column_values_to_match_strftime_format": func(e *reading) rule.Rule { return e.values(rule.Format{Name: e.NeedText("strftime_format")}) },
+	"expect_column_values_to_not_match_like_pattern": func(e *expectationReader) rule.Rule {
+		return e.values(patterns(like(e.NeedText("like_pattern")), true)...)
+	},
+	"expect_column_values_to_match_like_pattern_list": func(e *expectationReader) rule.Rule { return e.matches(like(e.nonEmptyList("like_pattern_list")...)) },
+	"expect_column_values_to_not_match_like_pattern_list": func(e *expectationReader) rule.Rule {
+		return e.values(patterns(like(e.nonEmptyList("like_pattern_list")...), true)...)
+	},
+	"expect_column_values_to_match_strftime_format": func(e *expectationReader) rule.Rule {
+		return e.values(rule.Format{Name: e.NeedText("strftime_format")})
+	},
 
-	"expect_column_distinct_values_to_be_in_set": func(e *reading) rule.Rule {
+	"expect_column_distinct_values_to_be_in_set": func(e *expectationReader) rule.Rule {
 		return rule.Invalid{Constraints: []rule.Constraint{rule.OneOf{Values: e.NeedList("value_set")}}}
 	},
-	"expect_column_distinct_values_to_contain_set": func(e *reading) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set")} },
-	"expect_column_distinct_values_to_equal_set":   func(e *reading) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set"), Exact: true} },
+	"expect_column_distinct_values_to_contain_set": func(e *expectationReader) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set")} },
+	"expect_column_distinct_values_to_equal_set":   func(e *expectationReader) rule.Rule { return rule.Lacks{Values: e.NeedList("value_set"), Exact: true} },
 
-	"expect_column_pair_values_to_be_equal": func(e *reading) rule.Rule { return pair(e, rule.Equal) },
-	"expect_column_pair_values_a_to_be_greater_than_b": func(e *reading) rule.Rule {
+	"expect_column_pair_values_to_be_equal": func(e *expectationReader) rule.Rule { return pair(e, rule.Equal) },
+	"expect_column_pair_values_a_to_be_greater_than_b": func(e *expectationReader) rule.Rule {
 		return pair(e, check.Above(e.Flag("or_equal", false)))
 	},
 
@@ -82,27 +88,27 @@ var expectations = map[string]builder{
 	"expect_column_proportion_of_unique_values_to_be_between":   between(rule.Aggregate{Func: rule.DistinctShare}),
 	"expect_column_proportion_of_non_null_values_to_be_between": between(rule.Aggregate{Func: rule.PresentShare}),
 
-	"unexpected_rows_expectation": func(e *reading) rule.Rule {
+	"unexpected_rows_expectation": func(e *expectationReader) rule.Rule {
 		return rule.Query{SQL: strings.ReplaceAll(e.NeedText("unexpected_rows_query"), "{batch}", "{object}"), CountRows: true}
 	},
 }
 
 func between(measure rule.Rule) builder {
-	return func(e *reading) rule.Rule {
+	return func(e *expectationReader) rule.Rule {
 		e.Expect.Must = []rule.Threshold{{All: e.bounds()}}
 		return measure
 	}
 }
 
 func equals(measure rule.Rule) builder {
-	return func(e *reading) rule.Rule {
+	return func(e *expectationReader) rule.Rule {
 		e.Expect.Must = []rule.Threshold{check.Compare(rule.Equal, e.NeedText("value"))}
 		return measure
 	}
 }
 
 func eachBetween(constrain func(rule.Comparison) rule.Constraint) builder {
-	return func(e *reading) rule.Rule {
+	return func(e *expectationReader) rule.Rule {
 		var constraints []rule.Constraint
 		for _, bound := range e.bounds() {
 			constraints = append(constraints, constrain(bound))
@@ -111,7 +117,7 @@ func eachBetween(constrain func(rule.Comparison) rule.Constraint) builder {
 	}
 }
 
-func columnExists(e *reading) rule.Rule {
+func columnExists(e *expectationReader) rule.Rule {
 	if e.Column == "" {
 		return rule.Exists{}
 	}
@@ -126,7 +132,7 @@ func columnExists(e *reading) rule.Rule {
 	return columns
 }
 
-func (e *reading) filledList(name string) []string {
+func (e *expectationReader) nonEmptyList(name string) []string {
 	list := e.NeedList(name)
 	if len(list) == 0 {
 		e.Fail(check.Broken("%s is empty", name))
@@ -152,7 +158,7 @@ func patterns(list []string, negate bool) []rule.Constraint {
 	return constraints
 }
 
-func (e *reading) matches(list []string) rule.Rule {
+func (e *expectationReader) matches(list []string) rule.Rule {
 	switch e.Text("match_on") {
 	case "all":
 		return e.values(patterns(list, false)...)
@@ -162,7 +168,7 @@ func (e *reading) matches(list []string) rule.Rule {
 	return check.Broken("match_on must be any or all")
 }
 
-func pair(e *reading, op rule.Op) rule.Rule {
+func pair(e *expectationReader, op rule.Op) rule.Rule {
 	left, right := rule.Path{e.NeedText("column_A")}, rule.Path{e.NeedText("column_B")}
 	return e.mostly(rule.Pair{Left: left, Right: right, Op: op, Ignore: e.ignored()})
 }

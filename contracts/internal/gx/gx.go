@@ -22,8 +22,8 @@ func Read(n *doc.Node) []check.Check {
 	return checks
 }
 
-// reading is one expectation on its way to a check.
-type reading struct {
+// expectationReader builds a check from one expectation.
+type expectationReader struct {
 	check.Check
 	*check.Options
 	// typeArgument is kept apart, since Options cannot tell type_ from type.
@@ -32,7 +32,7 @@ type reading struct {
 
 var (
 	typeKeys = []string{"type", "expectation_type"}
-	// remarks have no bearing on a verdict.
+	// remarks are options that cannot change a verdict.
 	remarks = []string{"meta", "notes", "id", "description", "result_format", "include_config", "catch_exceptions",
 		"batch_id", "rendered_content", "condition_parser", "parse_strings_as_datetimes", "output_strftime_format",
 		"allow_cross_type_comparisons", "ge_cloud_id", "expectation_context"}
@@ -49,7 +49,7 @@ func read(n *doc.Node) check.Check {
 	o.Get(remarks...)
 	o.Get(typeKeys...)
 	written := cmp.Or(n.Word(typeKeys...), n.Word("expectationType"), o.Text(typeKeys...), n.String())
-	e := &reading{Options: o, typeArgument: cmp.Or(n.Get("kwargs").Word("type_", "type"), n.Word("type_")), Check: check.Check{
+	e := &expectationReader{Options: o, typeArgument: cmp.Or(n.Get("kwargs").Word("type_", "type"), n.Word("type_")), Check: check.Check{
 		Place: n.Place, Kind: cmp.Or(written, "custom"), Column: o.Text("column"),
 		Wording:     n.Canonical(remarks...),
 		Description: o.Get("description").String(), Severity: o.Text("severity"),
@@ -72,7 +72,7 @@ func read(n *doc.Node) check.Check {
 }
 
 // mostly reads the share of values that must hold, for a rule that counts the others.
-func (e *reading) mostly(measure rule.Rule) rule.Rule {
+func (e *expectationReader) mostly(measure rule.Rule) rule.Rule {
 	text := e.Text("mostly")
 	share, ok := e.Get("mostly").Number()
 	if text != "" && !vars.Has(text) && (!ok || share < 0 || share > 1) {
@@ -82,12 +82,12 @@ func (e *reading) mostly(measure rule.Rule) rule.Rule {
 	return measure
 }
 
-func (e *reading) values(constraints ...rule.Constraint) rule.Rule {
+func (e *expectationReader) values(constraints ...rule.Constraint) rule.Rule {
 	return e.mostly(rule.Invalid{Constraints: constraints})
 }
 
 // bounds reads min_value and max_value, of which at least one must be set.
-func (e *reading) bounds() []rule.Comparison {
+func (e *expectationReader) bounds() []rule.Comparison {
 	var bounds []rule.Comparison
 	above, below := check.Above(!e.Flag("strict_min", false)), check.Below(!e.Flag("strict_max", false))
 	if low := e.Text("min_value"); low != "" {
@@ -106,7 +106,7 @@ func (e *reading) bounds() []rule.Comparison {
 }
 
 // ignored reads ignore_row_if, whose default is to ignore rows that are NULL throughout.
-func (e *reading) ignored() rule.Ignored {
+func (e *expectationReader) ignored() rule.Ignored {
 	switch when := e.Text("ignore_row_if"); strings.ToLower(when) {
 	case "any_value_is_missing", "either_value_is_missing":
 		return rule.AnyNull
@@ -119,8 +119,9 @@ func (e *reading) ignored() rule.Ignored {
 	return rule.AllNull
 }
 
-// refuseDatesInText is for a rule that would compare such dates as text. A bound reads them as dates.
-func (e *reading) refuseDatesInText(measure rule.Rule) {
+// refuseDatesInText rejects parse_strings_as_datetimes where the dates would be compared
+// as text. Bounds and aggregates do parse them.
+func (e *expectationReader) refuseDatesInText(measure rule.Rule) {
 	invalid, _ := measure.(rule.Invalid)
 	_, isAggregate := measure.(rule.Aggregate)
 	isBound := func(c rule.Constraint) bool { _, is := c.(rule.Bound); return is }

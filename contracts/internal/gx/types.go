@@ -25,8 +25,8 @@ var frameTypes = []frameType{
 	{regexp.MustCompile(`^DateType$`), "date"},
 }
 
-// typeAmong takes any other name for one of the warehouse's own.
-func (e *reading) typeAmong(names ...string) rule.Rule {
+// typeAmong treats a name that is not in frameTypes as one of the warehouse's own types.
+func (e *expectationReader) typeAmong(names ...string) rule.Rule {
 	e.Get("mostly") // All of a column's values have its type.
 	if strings.Join(names, "") == "" {
 		e.Fail(check.Broken("%s names no type", e.Kind))

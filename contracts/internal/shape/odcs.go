@@ -19,12 +19,12 @@ func ODCS(report *Report, root *doc.Node, minor int) {
 	newValidator(report, odcs, minor).value("a contract", root, "Contract")
 }
 
-// Refusals counts what the JSON Schema of ODCS 3.minor would refuse in one of its mappings, such as a Rule.
-func Refusals(n *doc.Node, mapping string, minor int) int {
+// SchemaErrors counts what the JSON Schema of ODCS 3.minor would refuse in one of its mappings, such as a Rule.
+func SchemaErrors(n *doc.Node, mapping string, minor int) int {
 	var report Report
 	// A copy, since validating respells keys.
 	newValidator(&report, odcs, minor).value(mapping, n.Moved(func(at doc.Place) doc.Place { return at }), mapping)
-	return report.refusals
+	return report.schemaErrors
 }
 
 // LogicalTypes are those of the latest version.
@@ -277,13 +277,13 @@ func (v *validator) options(n *doc.Node, logical string) {
 	}
 	own = slices.Clone(own)
 	for _, entry := range n.Entries {
-		// Another type's option is still read, so it is no stray.
+		// Another type's option is still enforced, so it is not an unknown key.
 		if isOption(entry.Key) && !slices.ContainsFunc(own, func(k key) bool { return k.name == entry.Key }) {
 			v.Forbid(entry.Place, "%s is not an option of logicalType %s", entry.Key, logical)
 			own = append(own, key{name: entry.Key, kind: "any"})
 		}
 		if logical == "" {
-			v.refusals++ // The schema tries every type's options on a property that has no type.
+			v.schemaErrors++ // The schema tries every type's options on a property that has no type.
 		}
 		if entry.Key == "required" && entry.Value.Is(doc.List) && len(entry.Value.Items) == 0 {
 			v.Forbid(entry.Place, "required needs at least one name")
@@ -327,7 +327,7 @@ func refineRelationship(v *validator, n *doc.Node) []key {
 		if reference.Is(doc.Scalar) && !strings.ContainsAny(reference.Text, "./") {
 			v.Forbid(reference.Place, "write a reference as object.property or schema/<id>/properties/<id>")
 		} else if !portableReference.MatchString(reference.Text) {
-			v.refusals++ // The standard's text allows more than its schema does.
+			v.schemaErrors++ // The standard's text allows more than its schema does.
 		}
 	}
 	return nil
@@ -387,6 +387,6 @@ func (v *validator) operators(n *doc.Node, needed bool) {
 	}
 	if len(written) > 1 && v.minor != dcsVersion {
 		v.warnOfSchema(n.Place, "all of %s must hold; the standard's JSON Schema allows one operator on a rule", strings.Join(written, ", "))
-		v.refusals += len(written) - 2
+		v.schemaErrors += len(written) - 2
 	}
 }

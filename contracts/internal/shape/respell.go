@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/internal/doc"
 )
 
-// synonyms gives the standard's key for those that other formats taught people, folded.
+// synonyms maps keys from other formats, folded, to the standard's keys.
 var synonyms = func() map[string]string {
 	names := map[string]string{}
 	for standard, written := range map[string]string{
@@ -41,7 +41,7 @@ var otherTypes = map[string]string{
 	"time": "time", "object": "object", "array": "array",
 }
 
-// spelling is how the standard says what an unknown key says.
+// spelling is the standard's equivalent of an unknown key.
 type spelling struct {
 	under string // logicalTypeOptions or assay, if it does not go on the element itself.
 	key   string
@@ -152,7 +152,7 @@ func (v *validator) adopt(n *doc.Node, written doc.Entry, s spelling, m mapping)
 		v.respelt[written.Place] = true
 	case isFlag && !ownFlag && s.value.True():
 		message := written.Key + " contradicts " + s.key + ": false; keep one of them"
-		v.AddStray(n, Stray{written.Place, written.Key, check.Broken("%s", message)})
+		v.AddUnknownKey(n, UnknownKey{written.Place, written.Key, check.Broken("%s", message)})
 		v.Forbid(written.Place, "%s", message)
 		return true
 	case isFlag && ownFlag != s.value.True(), !isFlag && own.Canonical() != s.value.Canonical():

@@ -55,7 +55,7 @@ func (v *validator) scalar(name string, n *doc.Node, kind string) {
 	}
 	if vars.Has(n.String()) && kind != "bool" {
 		if scalarTypes[kind].bare {
-			v.refusals++
+			v.schemaErrors++
 		}
 		return
 	}

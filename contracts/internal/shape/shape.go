@@ -14,41 +14,41 @@ import (
 // Report is what validation found.
 type Report struct {
 	Remarks []doc.Remark
-	// Strays holds, for each mapping, the keys that seem to promise something
-	// about the data and that no reader will take up.
-	Strays map[*doc.Node][]Stray
-	// refusals counts what the standard's JSON Schema would refuse.
-	refusals int
+	// UnknownKeys holds, for each mapping, the keys that look like rules about the data and
+	// that no reader handles.
+	UnknownKeys map[*doc.Node][]UnknownKey
+	// schemaErrors counts what the standard's JSON Schema would refuse.
+	schemaErrors int
 }
 
-// Stray is a key that must yield a result although it cannot be measured.
-type Stray struct {
+// UnknownKey is a key that must yield a result although it cannot be measured.
+type UnknownKey struct {
 	doc.Place
 	Key  string
 	Rule rule.Rule
 }
 
-// AddStray records a stray key of a mapping.
-func (r *Report) AddStray(mapping *doc.Node, strays ...Stray) {
-	if r.Strays == nil {
-		r.Strays = map[*doc.Node][]Stray{}
+// AddUnknownKey records unknown keys of a mapping.
+func (r *Report) AddUnknownKey(mapping *doc.Node, unknownEntries ...UnknownKey) {
+	if r.UnknownKeys == nil {
+		r.UnknownKeys = map[*doc.Node][]UnknownKey{}
 	}
-	for _, stray := range strays {
-		if !slices.Contains(r.Strays[mapping], stray) {
-			r.Strays[mapping] = append(r.Strays[mapping], stray)
+	for _, unknownEntry := range unknownEntries {
+		if !slices.Contains(r.UnknownKeys[mapping], unknownEntry) {
+			r.UnknownKeys[mapping] = append(r.UnknownKeys[mapping], unknownEntry)
 		}
 	}
 }
 
 // Forbid records something that the standard forbids.
 func (r *Report) Forbid(at doc.Place, format string, args ...any) {
-	r.refusals++
+	r.schemaErrors++
 	r.Remarks = append(r.Remarks, doc.Remark{Place: at, Message: fmt.Sprintf(format, args...)})
 }
 
 // warnOfSchema records something that the standard's text allows and its JSON Schema refuses.
 func (r *Report) warnOfSchema(at doc.Place, format string, args ...any) {
-	r.refusals++
+	r.schemaErrors++
 	r.Warn(at, format, args...)
 }
 
@@ -184,9 +184,8 @@ func (v *validator) since(at doc.Place, what string, minor int) {
 	}
 }
 
-// promising holds, folded, the words with which other formats, or other places
-// in this one, promise something about data.
-var promising = strings.Fields(`nullable notnull null optional mandatory required unique primarykey primary
+// ruleLikeKeys holds, folded, the keys that state a rule in other formats or elsewhere in this one.
+var ruleLikeKeys = strings.Fields(`nullable notnull null optional mandatory required unique primarykey primary
 	foreignkey references relationships enum values validvalues allowedvalues acceptedvalues missingvalues
 	pattern regex format min max minimum maximum exclusiveminimum exclusivemaximum range multipleof length
 	minlength maxlength minitems maxitems uniqueitems minproperties maxproperties dimensions precision scale
@@ -202,7 +201,7 @@ func (v *validator) unknown(n *doc.Node, entry doc.Entry, m mapping, known []key
 		names[i] = k.name
 	}
 	folded := doc.Fold(entry.Key)
-	promises := slices.Contains(promising, strings.TrimPrefix(folded, "is")) || strings.HasPrefix(folded, "must")
+	promises := slices.Contains(ruleLikeKeys, strings.TrimPrefix(folded, "is")) || strings.HasPrefix(folded, "must")
 	promises = promises || m.isElement && isMisspeltSynonym(folded)
 	hint := doc.Hint(entry.Key, names)
 	if at := slices.Index(names, doc.Nearest(entry.Key, names)); slices.Contains(m.followed, entry.Key) {
@@ -213,7 +212,7 @@ func (v *validator) unknown(n *doc.Node, entry doc.Entry, m mapping, known []key
 		hint, promises = "; it belongs under logicalTypeOptions", true
 	}
 	if message := v.unknownKey(entry, m, hint); promises {
-		v.AddStray(n, Stray{entry.Place, entry.Key, rule.Unmeasurable{Reason: message}})
+		v.AddUnknownKey(n, UnknownKey{entry.Place, entry.Key, rule.Unmeasurable{Reason: message}})
 	}
 }
 

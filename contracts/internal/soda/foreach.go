@@ -35,7 +35,7 @@ func readForEach(entry doc.Entry, tables []string, sections map[section]*doc.Nod
 	for _, name := range chosen {
 		alias := doc.Entry{Key: forEach.FindStringSubmatch(entry.Key)[1], Value: doc.Text(entry.Place, name)}
 		for _, c := range readSection(section{kind: "checks for", table: name}, doc.Entry{Value: withVariables(list, []doc.Entry{alias})}, sections) {
-			// The prefix keeps it apart from a like check that the table has of its own.
+			// The prefix keeps its id apart from a check of the same kind on the table itself.
 			c.ID = "for_each." + cmp.Or(c.ID, strings.TrimPrefix(c.Column+"."+c.Kind, "."))
 			checks = append(checks, c)
 		}

@@ -49,7 +49,7 @@ var formats = func() map[string]rule.Constraint {
 }()
 
 // format reads the option "valid format", or its like. It is nil if that is not set.
-func (r *reading) format(kind string) rule.Constraint {
+func (r *checkReader) format(kind string) rule.Constraint {
 	name := r.Text(kind + " format")
 	format := formats[name]
 	if _, isPattern := format.(rule.Pattern); name != "" && (format == nil || !isPattern && kind != "valid") {

@@ -11,8 +11,8 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// reading is one of Soda's checks on its way to one of Assay's.
-type reading struct {
+// checkReader builds a check from one Soda check.
+type checkReader struct {
 	check.Check
 	*check.Options
 	// arguments are the metric's columns, quoted as they were written.
@@ -23,14 +23,14 @@ type reading struct {
 // columnLabel says which column an author's SQL is about, and does not change what that does.
 const columnLabel = "column"
 
-// remarks have no bearing on a verdict.
+// remarks are options that cannot change a verdict.
 var remarks = []string{"name", "identity", "description", "attributes", "samples limit", "samples columns",
 	"collect failed rows", "failed rows query"}
 
-func (t table) start(at doc.Place, kind string, arguments []string, options []doc.Entry) *reading {
+func (t table) start(at doc.Place, kind string, arguments []string, options []doc.Entry) *checkReader {
 	o := check.NewOptions(options, t.defaultsFor(arguments))
 	o.Get(remarks...)
-	r := &reading{Options: o, arguments: arguments, Check: check.Check{
+	r := &checkReader{Options: o, arguments: arguments, Check: check.Check{
 		Place: at, Kind: kind, ID: o.Text("identity"), Description: cmp.Or(o.Get("name").String(), o.Get("description").String()),
 		Identity: strings.Join(arguments, ",") + o.Identity(slices.Concat(remarks, []string{"warn", "fail"})...),
 		Where:    t.where,
@@ -40,7 +40,7 @@ func (t table) start(at doc.Place, kind string, arguments []string, options []do
 	return r
 }
 
-func (r *reading) finish(measure rule.Rule) check.Check {
+func (r *checkReader) finish(measure rule.Rule) check.Check {
 	switch r.Rule = r.Verify(measure); r.Rule.(type) {
 	case rule.Query:
 		// As in Soda, a table's filter does not reach a query.
@@ -77,17 +77,17 @@ func (t table) readLine(entry doc.Entry) []check.Check {
 	case line == "schema":
 		return r.schema()
 	case line == "failed rows":
-		r.judge("")
+		r.readThresholds("")
 		measure = r.failedRows()
 	case reference != nil:
 		r = t.start(entry.Place, "reference", nil, entry.Value.Pairs())
 		r.Check.Identity += line
-		r.judge("")
+		r.readThresholds("")
 		measure = r.reference(reference)
 	case metric != nil:
 		r = t.start(entry.Place, metric[1], splitArguments(metric[2]), entry.Value.Pairs())
 		measure = r.metric()
-		if r.judge(metric[3]); len(r.Expect.Must)+len(r.Expect.Warn) == 0 {
+		if r.readThresholds(metric[3]); len(r.Expect.Must)+len(r.Expect.Warn) == 0 {
 			r.Fail(check.Broken("%s needs a threshold, such as = 0, or a warn or a fail", r.Kind))
 		}
 	case crossLine.MatchString(line):
@@ -136,7 +136,7 @@ func splitArguments(text string) []string {
 	return arguments
 }
 
-func (r *reading) failedRows() rule.Rule {
+func (r *checkReader) failedRows() rule.Rule {
 	condition, query := r.Text("fail condition"), r.Text("fail query")
 	r.Get(columnLabel)
 	switch {
@@ -149,7 +149,7 @@ func (r *reading) failedRows() rule.Rule {
 	return nil
 }
 
-func (r *reading) reference(parts []string) rule.Rule {
+func (r *checkReader) reference(parts []string) rule.Rule {
 	columns := func(list string) []string {
 		return splitArguments(strings.TrimSuffix(strings.TrimPrefix(list, "("), ")"))
 	}

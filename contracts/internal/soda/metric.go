@@ -23,7 +23,7 @@ var metrics = append(slices.Sorted(maps.Keys(aggregates)), "row_count", "freshne
 	"invalid_count", "invalid_percent", "duplicate_count", "duplicate_percent")
 
 // metric is the rule of the metric that the check's kind names.
-func (r *reading) metric() rule.Rule {
+func (r *checkReader) metric() rule.Rule {
 	if r.Get(r.Kind+" expression", r.Kind+" query") != nil {
 		r.Get(columnLabel)
 	}
@@ -36,7 +36,7 @@ func (r *reading) metric() rule.Rule {
 	return r.builtIn(r.Kind)
 }
 
-func (r *reading) builtIn(metric string) rule.Rule {
+func (r *checkReader) builtIn(metric string) rule.Rule {
 	r.Expect.Percent = strings.HasSuffix(metric, "_percent")
 	switch metric {
 	case "row_count":
@@ -78,7 +78,7 @@ func isExpression(argument string) bool {
 }
 
 // columns makes a lone argument the check's column, and returns several as paths.
-func (r *reading) columns() []rule.Path {
+func (r *checkReader) columns() []rule.Path {
 	if slices.ContainsFunc(r.arguments, isExpression) {
 		r.Fail(check.Unmeasurable("%s of an expression is not supported", r.Kind))
 		return nil
@@ -90,13 +90,13 @@ func (r *reading) columns() []rule.Path {
 	return paths(r.arguments)
 }
 
-func (r *reading) column() {
+func (r *checkReader) column() {
 	if len(r.columns()) > 0 {
 		r.Fail(check.Broken("%s takes one column", r.Kind))
 	}
 }
 
-func (r *reading) freshness() rule.Rule {
+func (r *checkReader) freshness() rule.Rule {
 	fresh := rule.Freshness{DateIsMidnight: true}
 	if len(r.arguments) == 2 && r.arguments[1] == "NOW" {
 		r.arguments = r.arguments[:1]
@@ -113,7 +113,7 @@ func (r *reading) freshness() rule.Rule {
 	return fresh
 }
 
-func (r *reading) missing() rule.Missing {
+func (r *checkReader) missing() rule.Missing {
 	values, _ := r.List("missing values")
 	missing := rule.Missing{Values: values, Pattern: r.regex("missing")}
 	if format, set := r.format("missing").(rule.Pattern); set && missing.Pattern != "" {
@@ -125,7 +125,7 @@ func (r *reading) missing() rule.Missing {
 }
 
 // onlyValid leaves the missing and the invalid values out of an aggregate, as Soda does.
-func (r *reading) onlyValid(ofLength bool) {
+func (r *checkReader) onlyValid(ofLength bool) {
 	valid, missing := r.validity(), r.missing()
 	if len(missing.Values) > 0 {
 		valid = append(valid, rule.NoneOf{Values: missing.Values})
@@ -147,11 +147,11 @@ var posixClasses = strings.NewReplacer("[:alpha:]", "A-Za-z", "[:digit:]", "0-9"
 	"[:lower:]", "a-z", "[:xdigit:]", "0-9A-Fa-f", "[:space:]", `\t-\r `, "[:blank:]", `\t `, "[:word:]", `\w`,
 	"[:punct:]", "!-/:-@\\[-`{-~", "[:print:]", " -~", "[:graph:]", "!-~", "[:cntrl:]", `\x00-\x1F\x7F`, "[:ascii:]", `\x00-\x7F`)
 
-func (r *reading) regex(kind string) string {
+func (r *checkReader) regex(kind string) string {
 	return posixClasses.Replace(r.Text(kind+" regex", kind+"_regex_sql"))
 }
 
-func (r *reading) invalid() rule.Rule {
+func (r *checkReader) invalid() rule.Rule {
 	constraints := r.validity()
 	if len(constraints) == 0 {
 		r.Fail(check.Broken("%s needs to be told what is valid, such as with valid values or valid regex", r.Kind))
@@ -162,7 +162,7 @@ func (r *reading) invalid() rule.Rule {
 // plainNumbers matches no format, and those whose text can be read as a number as it is.
 var plainNumbers = regexp.MustCompile(`^$|integer$|decimal( point)?$`)
 
-func (r *reading) validity() []rule.Constraint {
+func (r *checkReader) validity() []rule.Constraint {
 	var constraints []rule.Constraint
 	add := func(set bool, constraint rule.Constraint) {
 		if set {

@@ -29,7 +29,7 @@ func indexes(n *doc.Node) rule.Rule {
 
 // schema reads a schema check: a check for what fails, one for what warns, and one
 // for each other condition.
-func (r *reading) schema() []check.Check {
+func (r *checkReader) schema() []check.Check {
 	fail, warn := r.Get("fail"), r.Get("warn")
 	if fail == nil && warn == nil || fail != nil && len(fail.Entries) == 0 || warn != nil && len(warn.Entries) == 0 {
 		return []check.Check{r.finish(check.Broken("write a schema check like fail: {when required column missing: [id]}"))}
@@ -45,7 +45,7 @@ func (r *reading) schema() []check.Check {
 	return checks
 }
 
-func (r *reading) schemaLevel(conditions *doc.Node, expect rule.Expect) []check.Check {
+func (r *checkReader) schemaLevel(conditions *doc.Node, expect rule.Expect) []check.Check {
 	var checks []check.Check
 	var known []doc.Entry
 	for _, entry := range conditions.Pairs() {

@@ -15,15 +15,15 @@ import (
 
 var (
 	comparison = regexp.MustCompile(`^(<=|>=|!=|<>|==?|<|>)\s*(.+)$`)
-	// A round bracket leaves its bound out, and a square one or none takes it in.
+	// A round bracket excludes its bound. A square bracket, or none, includes it.
 	interval = regexp.MustCompile(`^(not\s+)?between\s*([(\[]?)\s*(.+?)\s+and\s+(.+?)\s*([)\]]?)$`)
 	when     = regexp.MustCompile(`(?:^|\s)when\b\s*`)
 	synonyms = map[string]rule.Op{"<>": rule.NotEqual, "==": rule.Equal}
 )
 
-// judge reads the threshold on a check's line, which says what passes, and those
+// readThresholds reads the threshold on a check's line, which says what passes, and those
 // under warn and fail, which say what does not.
-func (r *reading) judge(passes string) {
+func (r *checkReader) readThresholds(passes string) {
 	if passes != "" {
 		r.Expect.Must = append(r.Expect.Must, r.threshold(passes))
 	}
@@ -31,7 +31,7 @@ func (r *reading) judge(passes string) {
 	r.Expect.Warn = r.alerts("warn")
 }
 
-func (r *reading) alerts(level string) []rule.Threshold {
+func (r *checkReader) alerts(level string) []rule.Threshold {
 	conditions, flat := r.Get(level).Texts()
 	if !flat {
 		r.Fail(check.Broken("write %s like %s: when > 10", level, level))
@@ -53,7 +53,7 @@ func (r *reading) alerts(level string) []rule.Threshold {
 	return thresholds
 }
 
-func (r *reading) threshold(text string) rule.Threshold {
+func (r *checkReader) threshold(text string) rule.Threshold {
 	text = strings.TrimSpace(text)
 	if parts := comparison.FindStringSubmatch(text); parts != nil {
 		op := cmp.Or(synonyms[parts[1]], rule.Op(parts[1]))
@@ -75,7 +75,7 @@ func (r *reading) threshold(text string) rule.Threshold {
 }
 
 // limit is a threshold's number, in seconds if it is an age.
-func (r *reading) limit(text string) string {
+func (r *checkReader) limit(text string) string {
 	if r.Kind == "freshness" {
 		return r.seconds(rule.Period{Value: text})
 	}
@@ -89,7 +89,7 @@ func (r *reading) limit(text string) string {
 	return text
 }
 
-func (r *reading) seconds(age rule.Period) string {
+func (r *checkReader) seconds(age rule.Period) string {
 	if vars.Has(age.Value) {
 		r.Fail(check.Unmeasurable("a variable in a freshness threshold is not supported"))
 	}

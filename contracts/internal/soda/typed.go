@@ -44,7 +44,7 @@ func (t table) readTyped(n *doc.Node) check.Check {
 	return r.finish(measure)
 }
 
-func (r *reading) typed(metric string) rule.Rule {
+func (r *checkReader) typed(metric string) rule.Rule {
 	if unit, isAge := strings.CutPrefix(metric, "freshness_in_"); isAge {
 		for _, threshold := range r.Expect.Must {
 			for i, bound := range threshold.All {

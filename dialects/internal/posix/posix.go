@@ -39,7 +39,7 @@ func Anchored(re2 string) (string, error) {
 	return whole, p.err
 }
 
-// nothing matches the empty text, as () need not.
+// nothing matches the empty text. POSIX leaves () undefined.
 const nothing = ".{0}"
 
 var fixed = map[syntax.Op]string{
@@ -119,9 +119,9 @@ func literal(runes []rune, anyCase bool) string {
 	return out.String()
 }
 
-// class prints pairs of bounds. POSIX has no escapes in brackets, so the
-// characters that mean something there go where they cannot. A backslash is
-// doubled, which reads the same whether or not the engine takes it for an escape.
+// class prints pairs of bounds. POSIX has no escapes in brackets, so special characters
+// are put in positions where they are literal. A backslash is doubled, which works whether
+// or not the engine treats it as an escape.
 func class(bounds []rune) string {
 	open := "["
 	if len(bounds) > 0 && bounds[0] == 0 && bounds[len(bounds)-1] == unicode.MaxRune {

@@ -16,7 +16,7 @@ const (
 
 // spell is a conversion of the text in cell, as SQL.
 func spell(way sqltree.Expr, cell string) string {
-	// The cell's name stands outside quotes, which is in every other piece.
+	// After a split at quotes, the even pieces are outside string literals.
 	pieces := strings.Split((&sqltree.Printer{Dialect: dialect}).Expr(way), "'")
 	for i := 0; i < len(pieces); i += 2 {
 		pieces[i] = strings.ReplaceAll(pieces[i], sqltree.CellText.Name, cell)
@@ -49,11 +49,11 @@ func (c *column) quickly(way sqltree.Expr, cell, loose string) string {
 	if shortcuts[call.Func].sql == "" {
 		return spell(way, cell)
 	}
-	return strings.NewReplacer("$1", spell(call.Args[0], cell), "$2", c.surely(way, cell), "$3", loose).Replace(shortcuts[call.Func].sql)
+	return strings.NewReplacer("$1", spell(call.Args[0], cell), "$2", c.unambiguous(way, cell), "$3", loose).Replace(shortcuts[call.Func].sql)
 }
 
-// surely is a conversion that does not choose between the meanings of 1.000.
-func (c *column) surely(way sqltree.Expr, cell string) string {
+// unambiguous is a conversion that rejects 1.000 where it could mean either one or a thousand.
+func (c *column) unambiguous(way sqltree.Expr, cell string) string {
 	if call, _ := way.(sqltree.Call); c.commaCountry && call.Func == sqltree.TextAsInteger && call.Args[0] == sqltree.Expr(sqltree.CellText) {
 		return `CASE WHEN NOT regexp_matches(` + cell + `, '^\s*[+-]?[1-9]\d?\d?\.000\s*$') THEN ` + spell(way, cell) + " END"
 	}
@@ -118,7 +118,7 @@ func (l *loader) retype(value, to string) error {
 }
 
 func (l *loader) widen(c *column, value, written string) error {
-	wide := c.surely(c.Ways[0], written)
+	wide := c.unambiguous(c.Ways[0], written)
 	long, err := l.measure("count(CASE WHEN " + value + " IS NULL AND " + written + " IS NOT NULL THEN " + wide + " END)")
 	if err != nil || long[0] == 0 {
 		return err
@@ -141,8 +141,8 @@ func (l *loader) chooseWay(c *column, value, written string) error {
 	return err
 }
 
-// makeExact turns floats into decimals where all have few places, so that sums and
-// products come out as on paper, and where a float would lose a digit.
+// makeExact turns floats into decimals if all have few places, so that sums and products
+// are exact, or if a float would lose a digit.
 func (l *loader) makeExact(c *column, value, written string) error {
 	plain := spell(c.Ways[0].(sqltree.Call).Args[0], written)
 	digits := func(of string) string { return `trim(regexp_replace(` + of + `, '[eE].*|\D', '', 'g'), '0')` }

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxRowBytes = 2_000_000
-	// Beyond orderedBytes, rows are stored as the threads finish them, which spares a copy of each.
+	// Above orderedBytes, rows are stored in the order that the threads finish them, which saves a copy.
 	orderedBytes = 100_000_000
 )
 
@@ -43,7 +43,8 @@ func (l *loader) loadCSV(files []*file) error {
 		}
 		defer func() { _, _ = l.run("RESET preserve_insertion_order") }()
 	}
-	// The strict reading is the quick one. Each of two harmless faults earns another.
+	// Try the strict read first, since it is fastest. Retry once for blank rows, and once for
+	// mixed line endings.
 	var lenient, sameEndings bool
 	for {
 		rows, err := l.csvRows(layouts, lenient)
@@ -60,7 +61,7 @@ func (l *loader) loadCSV(files []*file) error {
 		case !sameEndings && misquoted.MatchString(err.Error()):
 			sameEndings = true
 			for _, f := range files {
-				if err := l.rewrite(f, endLinesAlike); err != nil {
+				if err := l.rewrite(f, normalizeLineEndings); err != nil {
 					return err
 				}
 			}
@@ -88,9 +89,9 @@ func (l *loader) csvLayouts(files []*file) ([]*csvLayout, error) {
 		}
 		layouts[i].files = append(layouts[i].files, f)
 	}
-	stranger := slices.IndexFunc(layouts, func(c *csvLayout) bool { return c.header.known == 0 })
-	if stranger >= 0 && slices.ContainsFunc(layouts, func(c *csvLayout) bool { return c.header.known > 0 }) {
-		return nil, fmt.Errorf("%s has no header: none of its first %d rows names a column of the contract", layouts[stranger].files[0].name, headerRows)
+	headerless := slices.IndexFunc(layouts, func(c *csvLayout) bool { return c.header.known == 0 })
+	if headerless >= 0 && slices.ContainsFunc(layouts, func(c *csvLayout) bool { return c.header.known > 0 }) {
+		return nil, fmt.Errorf("%s has no header: none of its first %d rows names a column of the contract", layouts[headerless].files[0].name, headerRows)
 	}
 	return layouts, nil
 }
@@ -107,7 +108,7 @@ func (l *loader) readHeader(f *file) (*header, error) {
 	}
 	h := l.findHeader(head, delimiters)
 	switch {
-	case (h == nil || h.known == 0 || h.number > 1) && l.setAside(f, head):
+	case (h == nil || h.known == 0 || h.number > 1) && l.skipIfNotTable(f, head):
 		return nil, nil
 	case h == nil && f.size > headBytes:
 		return nil, fmt.Errorf("%s has no header in its first %d rows", f.name, headerRows)
@@ -118,7 +119,7 @@ func (l *loader) readHeader(f *file) (*header, error) {
 		return nil, fmt.Errorf("%s: row %d %s", f.name, h.number, notUTF8)
 	case len(h.cells) > maxColumns:
 		return nil, fmt.Errorf("%s has %d columns, and the limit is %d", f.name, len(h.cells), maxColumns)
-	case h.hidesRows(l.shapes(h.names())):
+	case h.hasDataAbove(l.shapes(h.names())):
 		return nil, fmt.Errorf("%s has its header in row %d, below what look like rows of data; "+
 			"move the header to the top, or else remove those rows", f.name, h.number)
 	}

@@ -18,9 +18,9 @@ import (
 // partFile is how Spark and Hive name a task's output, which may well have no rows.
 var partFile = regexp.MustCompile(`^part-|^\d{6}_\d+(\.gz)?$`)
 
-// setAside notes a file that is no table at all but the trace of a failed transfer,
+// skipIfNotTable records a file that is empty or is an error page from a failed transfer,
 // and reports whether it is one. head is the start of its content.
-func (l *loader) setAside(f *file, head []byte) bool {
+func (l *loader) skipIfNotTable(f *file, head []byte) bool {
 	var fault string
 	switch kind, _, _ := strings.Cut(http.DetectContentType(head), ";"); {
 	case len(bytes.TrimSpace(head)) == 0 && len(head) < headBytes:
@@ -52,8 +52,9 @@ func (l *loader) isErrorDocument(head []byte) bool {
 	return l.countKnown(keys) == 0 && slices.ContainsFunc(keys, errorKey.MatchString)
 }
 
-// describeDelivery says what was set aside. Among sound files, an empty one may be a
-// day with no rows. Any other means that rows are missing, so no check can be judged.
+// describeDelivery reports the files that were skipped. Among valid files, an empty one
+// may be a day with no rows. Any other means that rows are missing, so no check can be
+// judged.
 func (l *loader) describeDelivery(table *sqltree.Table, fileCount int) error {
 	isAll, faults := len(l.broken)+len(l.empty) == fileCount, l.broken
 	// Even a Parquet file with no rows has a footer.

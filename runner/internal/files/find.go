@@ -37,25 +37,25 @@ var (
 	placeholder  = regexp.MustCompile(`\$?\{(object|model|table)\}`)
 	globSigns    = regexp.MustCompile(`[*?\[\]{}\\]`)
 	otherArchive = regexp.MustCompile(`(?i)\.(zst|bz2|xz|zip|lz4|snappy|deflate|gzip)$`)
-	// bookkeeping is what editors, Spark and Hadoop leave beside the data.
-	bookkeeping = regexp.MustCompile(`(^|/)(\.|~\$|_(SUCCESS|metadata|common_metadata|temporary|spark_metadata|started_|committed_))`)
+	// nonDataFile is what editors, Spark and Hadoop leave beside the data.
+	nonDataFile = regexp.MustCompile(`(^|/)(\.|~\$|_(SUCCESS|metadata|common_metadata|temporary|spark_metadata|started_|committed_))`)
 )
 
 func withName(pattern, name string) string { return placeholder.ReplaceAllLiteralString(pattern, name) }
 
-func literally(name string) string { return globSigns.ReplaceAllString(name, `\$0`) }
+func escapeGlob(name string) string { return globSigns.ReplaceAllString(name, `\$0`) }
 
 // find lists the source's files. In a folder, they are the ones named after the
 // table, or else all if no other table shares it.
 func (s Source) find(ctx context.Context) ([]*file, error) {
 	named := placeholder.MatchString(s.Pattern)
-	pattern := strings.TrimSuffix(withName(s.Pattern, literally(s.Name)), "/")
+	pattern := strings.TrimSuffix(withName(s.Pattern, escapeGlob(s.Name)), "/")
 	var found []*file
 	var err error
 	if named || !s.Referred {
 		found, err = s.Store.list(ctx, pattern)
 	}
-	inside := []string{literally(s.Name) + "{,.*}", literally(s.Name) + "/**"}
+	inside := []string{escapeGlob(s.Name) + "{,.*}", escapeGlob(s.Name) + "/**"}
 	if named {
 		inside = []string{"**"}
 	} else if !s.Shared && !s.Referred {
@@ -152,7 +152,7 @@ func listIn(folder, pattern string) ([]*file, error) {
 		}
 		names = nil
 		for _, match := range matches {
-			if !bookkeeping.MatchString(match) {
+			if !nonDataFile.MatchString(match) {
 				names = append(names, path.Join(base, match))
 			}
 		}

@@ -81,7 +81,7 @@ func (r row) filled() (count int) {
 	return count
 }
 
-// names are the cells without their stray spaces, seen or unseen.
+// names are the cells without surrounding spaces, including invisible characters.
 func (r row) names() []string {
 	names := make([]string, len(r.cells))
 	for i, cell := range r.cells {
@@ -109,7 +109,7 @@ func (l *loader) delimiters(f *file) ([]rune, error) {
 	case strings.EqualFold(l.Format, "tsv") || extension(f.name) == "tsv":
 		return []rune("\t,;|"), nil
 	case len(l.Readings) == 1 && (&column{Reading: l.Readings[0]}).hasNumberFormat():
-		// A header of one name fits any delimiter, and the commas below it are the numbers' own.
+		// A header with one name fits any delimiter, and the commas below it belong to the numbers.
 		return []rune(";,\t|"), nil
 	}
 	return []rune(",;\t|"), nil
@@ -152,8 +152,8 @@ func (l *loader) countKnown(names []string) (count int) {
 	return count
 }
 
-// firstFullRow is the header of a file that the contract does not help with: the
-// first row that fills more than half of the usual width.
+// firstFullRow guesses the header when no row names a column of the contract: the first
+// row that fills more than half of the usual width.
 func firstFullRow(rows []row) int {
 	widths, usual := map[int]int{}, 0
 	for _, r := range rows {
@@ -189,8 +189,8 @@ func (h *header) fitToRows() {
 }
 
 var (
-	numberShape = regexp.MustCompile(`^[+-]?\d[\d.,' ]*$`)
-	momentShape = regexp.MustCompile(`^\d+[-./:T]\d`)
+	numberShape   = regexp.MustCompile(`^[+-]?\d[\d.,' ]*$`)
+	dateTimeShape = regexp.MustCompile(`^\d+[-./:T]\d`)
 )
 
 // shapes gives what the cells under each name look like, or nil for text.
@@ -201,7 +201,7 @@ func (l *loader) shapes(names []string) []*regexp.Regexp {
 		case sqltree.Integer, sqltree.Decimal, sqltree.Float:
 			shapes[i] = numberShape
 		case sqltree.Date, sqltree.Time, sqltree.Timestamp, sqltree.Instant:
-			shapes[i] = momentShape
+			shapes[i] = dateTimeShape
 		}
 	}
 	return shapes
@@ -232,8 +232,8 @@ const (
 	titleRows = 2
 )
 
-// hidesRows reports whether what is above the header looks like data rather than a title.
-func (h *header) hidesRows(shapes []*regexp.Regexp) bool {
+// hasDataAbove reports whether what is above the header looks like data rather than a title.
+func (h *header) hasDataAbove(shapes []*regexp.Regexp) bool {
 	var adjoining, plausible, fitting int
 	adjoins := h.follows
 	for _, r := range slices.Backward(h.above) {

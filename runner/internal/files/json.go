@@ -117,7 +117,7 @@ func (l *loader) stageRecords(files []*file) (staged bool, _ error) {
 		head, err := l.head(f)
 		if err != nil {
 			return false, err
-		} else if l.setAside(f, head) {
+		} else if l.skipIfNotTable(f, head) {
 			continue
 		}
 		format := jsonLayout(bytes.TrimSpace(head))

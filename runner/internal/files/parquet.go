@@ -19,7 +19,7 @@ func (l *loader) loadParquet(files []*file) error {
 			return false
 		}
 		head, err := readHead(f)
-		return err == nil && l.setAside(f, head)
+		return err == nil && l.skipIfNotTable(f, head)
 	})
 	if len(files) == 0 {
 		return l.plain(l.store(""))

@@ -38,22 +38,23 @@ func (l *loader) hasStrayQuotes(h *header, lines, cells []string) bool {
 	case !inProse:
 		return mostAreRows || isRow(lines[0]) && isRow(lines[len(lines)-1])
 	case len(rows) == 2:
-		return mostAreRows && figuresRecur(cells, rows)
+		return mostAreRows && numbersRecur(cells, rows)
 	default:
 		return mostAreRows
 	}
 }
 
-// figuresRecur reports whether most of a row's numbers and dates have their like on each of its lines.
-func figuresRecur(cells []string, rows [][]string) bool {
-	isFigure := func(cell string) bool {
+// numbersRecur reports whether most of a row's numbers and dates are matched by one in the
+// same column on each of its lines.
+func numbersRecur(cells []string, rows [][]string) bool {
+	isNumberOrDate := func(cell string) bool {
 		cell = strings.Trim(cell, ` "`)
-		return numberShape.MatchString(cell) || momentShape.MatchString(cell)
+		return numberShape.MatchString(cell) || dateTimeShape.MatchString(cell)
 	}
 	var recurring, lone int
 	for i, cell := range cells[:min(len(cells), len(rows[0]))] {
-		switch differs := func(r []string) bool { return r[i] != "" && !isFigure(r[i]) }; {
-		case !isFigure(cell):
+		switch differs := func(r []string) bool { return r[i] != "" && !isNumberOrDate(r[i]) }; {
+		case !isNumberOrDate(cell):
 		case slices.ContainsFunc(rows, differs):
 			lone++
 		default:

@@ -32,16 +32,16 @@ func (l *loader) checkRowsOf(f *file, h *header) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, 64<<10), 4*maxRowBytes)
 	lines.Split(scanAnyLine)
-	cutter := cellCutter{delimiter: []byte(string(h.delimiter)), quotes: l.hasQuotes()}
+	splitter := cellSplitter{delimiter: []byte(string(h.delimiter)), quotes: l.hasQuotes()}
 	for number := 1 + f.skipped; lines.Scan(); number++ {
-		if cutter.isPlainRow(lines.Bytes(), len(h.cells)) {
+		if splitter.isPlainRow(lines.Bytes(), len(h.cells)) {
 			continue
 		}
 		first, text := number, []string{lines.Text()}
-		cells, open := cutter.cut(nil, lines.Bytes(), false)
+		cells, open := splitter.cut(nil, lines.Bytes(), false)
 		for ; open && lines.Scan(); number++ {
 			text = append(text, lines.Text())
-			cells, open = cutter.cut(cells, lines.Bytes(), true)
+			cells, open = splitter.cut(cells, lines.Bytes(), true)
 		}
 		switch {
 		case first == 1+f.skipped:
@@ -81,14 +81,14 @@ func scanAnyLine(data []byte, atEOF bool) (advance int, line []byte, _ error) {
 	return 0, nil, nil
 }
 
-// cellCutter splits lines as DuckDB does: only a quote at the start of a cell opens one.
-type cellCutter struct {
+// cellSplitter splits lines as DuckDB does: only a quote at the start of a cell opens one.
+type cellSplitter struct {
 	delimiter []byte
 	quotes    bool
 }
 
-// isPlainRow is a quick look that spares nearly all lines from being cut.
-func (c cellCutter) isPlainRow(line []byte, width int) bool {
+// isPlainRow is a fast test that lets nearly all lines skip being split.
+func (c cellSplitter) isPlainRow(line []byte, width int) bool {
 	if bytes.HasSuffix(bytes.TrimSuffix(line, []byte(`""`)), c.delimiter) && bytes.Count(line, c.delimiter) >= width {
 		return false
 	}
@@ -102,7 +102,7 @@ func (c cellCutter) isPlainRow(line []byte, width int) bool {
 
 // cut adds a line's cells to those of its row. open says that the line starts, and
 // then that it ends, inside quotes.
-func (c cellCutter) cut(cells []string, line []byte, open bool) (_ []string, stillOpen bool) {
+func (c cellSplitter) cut(cells []string, line []byte, open bool) (_ []string, stillOpen bool) {
 	for more := true; more; {
 		if !open {
 			cells = append(cells, "")

@@ -70,9 +70,9 @@ func (s *S3) connect(ctx context.Context) error {
 	return nil
 }
 
-// adapting makes a request, and makes it again in the bucket's own region, and
-// then without credentials, which a public bucket may refuse.
-func (s *S3) adapting(ctx context.Context, request func(*s3.Client) error) error {
+// withFallbacks makes a request. If that fails it retries in the bucket's own region, and
+// then without credentials, since a public bucket may reject them.
+func (s *S3) withFallbacks(ctx context.Context, request func(*s3.Client) error) error {
 	if err := s.connect(ctx); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (s *S3) list(ctx context.Context, location string) ([]*file, error) {
 		return nil, nil
 	}
 	var found []*file
-	err := s.adapting(ctx, func(client *s3.Client) (err error) {
+	err := s.withFallbacks(ctx, func(client *s3.Client) (err error) {
 		if wild := globSigns.FindStringIndex(pattern); wild != nil {
 			found, err = matching(ctx, client, bucket, pattern[:wild[0]], pattern)
 			return err
@@ -155,7 +155,7 @@ func matching(ctx context.Context, client *s3.Client, bucket, prefix, pattern st
 		for _, object := range page.Contents {
 			key := aws.ToString(object.Key)
 			below := strings.TrimPrefix(key, prefix[:strings.LastIndex(prefix, "/")+1])
-			if doublestar.MatchUnvalidated(pattern, key) && !strings.HasSuffix(key, "/") && !bookkeeping.MatchString(below) {
+			if doublestar.MatchUnvalidated(pattern, key) && !strings.HasSuffix(key, "/") && !nonDataFile.MatchString(below) {
 				found = append(found, &file{name: "s3://" + bucket + "/" + key, size: aws.ToInt64(object.Size)})
 			}
 		}

@@ -69,8 +69,8 @@ func unzip(to io.Writer, from io.Reader) error {
 	return err
 }
 
-// endLinesAlike turns each CRLF and CR into LF.
-func endLinesAlike(to io.Writer, from io.Reader) error {
+// normalizeLineEndings turns each CRLF and CR into LF.
+func normalizeLineEndings(to io.Writer, from io.Reader) error {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, 4*maxRowBytes)
 	for lines.Scan() {

@@ -22,7 +22,7 @@ func anyWord(list string) *regexp.Regexp {
 var (
 	personalName = anyWord(`e_?mail (tele)?phone mobile ssn passport iban password birth_?(date|day) date_of_birth dob
 		(first|last|full|given|family|middle|maiden|sur)_?name (credit_)?card_number ip_address`)
-	// maybePersonal is wider, since a doubt is enough not to copy values.
+	// maybePersonal matches more names, since values are not copied if they might be personal.
 	maybePersonal = anyWord(`\w*name \w*address addr street city town zip\w* post_?code postal birth\w* age gender sex\w* race ethnic\w*
 		religio\w* nationality citizenship marital diagnos\w* disease disability health medic\w* blood politic\w* salary income
 		ip user login owner author assignee agent clerk manager employee person contact customer client patient
@@ -30,9 +30,9 @@ var (
 		approver reviewer creator editor operator cashier seller buyer contractor staff condition symptom treatment drug allerg\w*
 		faith orientation pronoun party nom prenom nombre apellido geschlecht`)
 
-	keyName   = regexp.MustCompile(`((^|_)(id|uuid|guid|pk|sk|sku|code|no|nr|number)|key)$`)
-	lineName  = regexp.MustCompile(`(^|_)(line_?(no|nr|num|number)?|seq(uence)?(_no|_number)?|position)$`)
-	shortHead = regexp.MustCompile(`^[a-z]{1,2}_`)
+	keyName     = regexp.MustCompile(`((^|_)(id|uuid|guid|pk|sk|sku|code|no|nr|number)|key)$`)
+	lineName    = regexp.MustCompile(`(^|_)(line_?(no|nr|num|number)?|seq(uence)?(_no|_number)?|position)$`)
+	shortPrefix = regexp.MustCompile(`^[a-z]{1,2}_`)
 
 	loadedName  = regexp.MustCompile(`load|ingest|insert|sync|import`)
 	changedName = regexp.MustCompile(`update|modif|creat|occur|event|record`)
@@ -42,11 +42,11 @@ var (
 
 func surelyPersonal(name string) bool { return personalName.MatchString(words(name)) }
 
-var notStem = regexp.MustCompile(`^(stg|dim|fct|fact|raw|src)_`)
+var layerPrefix = regexp.MustCompile(`^(stg|dim|fct|fact|raw|src)_`)
 
 // stems are the ways in which a column may name a table: orders gives order.
 func stems(table string) []string {
-	name := notStem.ReplaceAllString(words(table[strings.LastIndex(table, ".")+1:]), "")
+	name := layerPrefix.ReplaceAllString(words(table[strings.LastIndex(table, ".")+1:]), "")
 	return []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es"), strings.TrimSuffix(name, "ies") + "y"}
 }
 
@@ -54,7 +54,7 @@ func stems(table string) []string {
 func namesOwnKey(table, column string) bool {
 	rest := strings.TrimSuffix(keyName.ReplaceAllString(words(column), ""), "_")
 	for _, stem := range stems(table) {
-		if rest == stem || shortHead.ReplaceAllString(rest, "") == stem {
+		if rest == stem || shortPrefix.ReplaceAllString(rest, "") == stem {
 			return keyName.MatchString(words(column))
 		}
 	}
@@ -71,6 +71,6 @@ func namesKeyOf(column, table, key string) bool {
 			return true
 		}
 	}
-	key = shortHead.ReplaceAllString(key, "")
+	key = shortPrefix.ReplaceAllString(key, "")
 	return keyName.ReplaceAllString(key, "") != "" && endsWith(key)
 }

@@ -49,14 +49,14 @@ var guesses = []guess{
 	dated("d.M.yyyy", "%d.%m.%Y", `^[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}$`),
 }
 
-// codeName is for digits that are no quantity, and may start with a zero tomorrow.
+// codeName matches columns of digits that are codes, not quantities, and may later start with a zero.
 var codeName = anyWord(`zip\w* post_?code postal (tele)?phone mobile ssn ean isbn`)
 
-// measureName is for a quantity that may have a fraction tomorrow, though it has none today.
+// measureName matches quantities that may later have a fraction, though they have none yet.
 var measureName = regexp.MustCompile(`(^|_)(price|amount|amt|cost|total|fee|tax|discount|balance|revenue|rate|ratio|percent|pct|score|weight|temperature|value)s?$`)
 
-// roomy is a type found in a file, with room for tomorrow's values.
-func roomy(found contracts.LogicalType, name string) contracts.LogicalType {
+// widenedType turns integer into number for a column whose name suggests fractions.
+func widenedType(found contracts.LogicalType, name string) contracts.LogicalType {
 	if found == contracts.TypeInteger && measureName.MatchString(words(name)) {
 		return contracts.TypeNumber
 	}
@@ -75,7 +75,7 @@ func (p *Profiler) FindTypes() error {
 			case c.stored.Is(sql.Cell):
 				err = p.typeText(c.Property, c.value, t.from(), place)
 			case p.inJSON() && c.stored.Is(sql.Integer):
-				c.Type = roomy(c.Type, c.Name)
+				c.Type = widenedType(c.Type, c.Name)
 			case c.stored.Is(sql.JSON) && !p.Dialect.Traits().BilledScans:
 				err = p.typeJSON(c.Property, sql.JSONOrNull.Of(c.value), t.from(), place, 0)
 			}
@@ -96,7 +96,8 @@ func among(text sql.Expr, values []string) sql.In {
 	return in
 }
 
-// noteMarkersInText says where the proposed nullValues take cells that may be meant, such as NA for Namibia.
+// noteMarkersInText warns where the proposed nullValues match text that may be real, such
+// as NA for Namibia.
 func (p *Profiler) noteMarkersInText(t *table) error {
 	var counts tally
 	marked := make([]int64, len(t.columns))
@@ -157,7 +158,7 @@ func (p *Profiler) typeText(property *draft.Property, text sql.Expr, from []sql.
 	case open[0].logical == contracts.TypeDate && open[0].format != "":
 		property.Type, property.Options = open[0].logical, []draft.Option{{Name: "format", Value: draft.Scalar{Text: open[0].format}}}
 	default:
-		property.Type, property.CellFormat = roomy(open[0].logical, property.Name), open[0].format
+		property.Type, property.CellFormat = widenedType(open[0].logical, property.Name), open[0].format
 	}
 	return p.proposeNullValues(isMarker, from)
 }
@@ -174,9 +175,9 @@ func (p *Profiler) proposeNullValues(isMarker sql.In, from []sql.From) error {
 }
 
 const (
-	deepest = 5
+	maxDepth = 5
 	// An object with more keys than this is a map, whose keys are data.
-	mostMembers = 50
+	maxMembers = 50
 )
 
 var (
@@ -204,21 +205,21 @@ func (p *Profiler) typeJSON(property *draft.Property, value sql.Expr, from []sql
 	if err := p.take(counts, from); err != nil || filled == 0 || !slices.Contains(read, filled) {
 		return err
 	}
-	property.Type = roomy(jsonTypes[slices.Index(read, filled)].logical, property.Name)
+	property.Type = widenedType(jsonTypes[slices.Index(read, filled)].logical, property.Name)
 	item := sql.Element{From: fmt.Sprint("_e", depth)}
 	switch {
-	case depth == deepest:
+	case depth == maxDepth:
 	case property.Type == contracts.TypeArray:
 		property.Items = &draft.Property{}
 		return p.typeJSON(property.Items, sql.JSONOrNull.Of(item), append(from, sql.From{Unnest: sql.JSONAsArray.Of(node), Alias: item.From}), place+"[]", depth+1)
 	case property.Type == contracts.TypeObject:
 		keys, err := p.Ask(&sql.Select{
-			Outputs: []sql.Output{{Expr: sql.JSONAsText.Of(item), Alias: "name"}}, GroupBy: 1, Limit: mostMembers + 1,
+			Outputs: []sql.Output{{Expr: sql.JSONAsText.Of(item), Alias: "name"}}, GroupBy: 1, Limit: maxMembers + 1,
 			From: append(from, sql.From{Unnest: sql.JSONKeys.Of(node), Alias: item.From}),
 			// A rare key may be missing tomorrow, which would fail its exists check.
 			Having: sql.Compare{Left: sql.CountRows.Of(), Op: rule.GreaterOrEqual, Right: sql.Int(filled / 10)},
 		})
-		if err != nil || len(keys) > mostMembers {
+		if err != nil || len(keys) > maxMembers {
 			return err
 		}
 		var names []string

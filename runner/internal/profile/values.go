@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	longestList = 12
+	maxListLength = 12
 	// A value seen less often than these suggests others that have not been seen yet.
 	leastSightings = 10
 	leastPercent   = 1
@@ -24,21 +24,21 @@ var (
 	label     = regexp.MustCompile(`^[\pL\pN][\pL\pN _#/&+-]{0,31}$`)
 	notALabel = regexp.MustCompile(`\d.*\d.*\d|^[vV]?\d+$|^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+$`)
 	// twoWords is a name in capitals or in small letters, if every value is like it.
-	twoWords   = regexp.MustCompile(`^\pL+ \pL+$`)
-	openEnding = anyWord(`version release build batch month year quarter week period day file country`)
+	twoWords      = regexp.MustCompile(`^\pL+ \pL+$`)
+	openEndedName = anyWord(`version release build batch month year quarter week period day file country`)
 )
 
 // listValues proposes short lists of values. They are the only cells that it reads.
 func (p *Profiler) listValues(t *table) error {
 	for _, c := range t.columns {
 		name := words(c.Name)
-		if c.Type != contracts.TypeString || c.distinct < 1 || c.distinct > longestList || t.rows < enough || c.Options != nil ||
-			c.References != "" || c.Personal || maybePersonal.MatchString(name) || openEnding.MatchString(name) {
+		if c.Type != contracts.TypeString || c.distinct < 1 || c.distinct > maxListLength || t.rows < enough || c.Options != nil ||
+			c.References != "" || c.Personal || maybePersonal.MatchString(name) || openEndedName.MatchString(name) {
 			continue
 		}
 		groups, err := p.Ask(&sql.Select{
 			Outputs: []sql.Output{{Expr: sql.AsText.Of(c.exact()), Alias: "label"}, {Expr: sql.CountRows.Of(), Alias: "sightings"}},
-			From:    t.from(), Where: sql.NotNull(c.value), GroupBy: 1, Limit: longestList + 1,
+			From:    t.from(), Where: sql.NotNull(c.value), GroupBy: 1, Limit: maxListLength + 1,
 		})
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (p *Profiler) listValues(t *table) error {
 			total, rarest = total+whole(group[1]), min(rarest, whole(group[1]))
 		}
 		allNames := !slices.ContainsFunc(values, func(value string) bool { return !twoWords.MatchString(value) })
-		if len(values) == len(groups) && !allNames && len(values) > 1 && len(values) <= longestList && rarest >= leastSightings && rarest*100 >= total*leastPercent {
+		if len(values) == len(groups) && !allNames && len(values) > 1 && len(values) <= maxListLength && rarest >= leastSightings && rarest*100 >= total*leastPercent {
 			slices.Sort(values)
 			oneOf := draft.OneOf(draft.Texts(values))
 			oneOf.Evidence = fmt.Sprintf("the only values in %s rows; the rarest is in %s", figure(total), figure(rarest))
@@ -62,8 +62,8 @@ func (p *Profiler) listValues(t *table) error {
 	return nil
 }
 
-// arrival is the column that is likeliest to show when a row came.
-func (t *table) arrival() (best *column) {
+// arrivalColumn is the column that is likeliest to show when a row came.
+func (t *table) arrivalColumn() (best *column) {
 	rank := func(c *column) int {
 		_, plain := draft.Reference(t.Name, c.Name)
 		switch name := words(c.Name); {
@@ -92,10 +92,10 @@ const (
 	day          = 24 * time.Hour
 )
 
-// findFreshness allows twice the longest recent gap between days with rows. For a
-// table that shows no such rhythm, it only suggests the column.
+// findFreshness allows twice the longest recent gap between days with rows. For a table
+// that is not loaded regularly, it only suggests the column.
 func (p *Profiler) findFreshness(t *table) error {
-	c := t.arrival()
+	c := t.arrivalColumn()
 	if c == nil || t.rows == 0 {
 		return nil
 	}

@@ -59,7 +59,7 @@ func (a allowed) has(value *big.Rat) bool {
 	})
 }
 
-// samples is, in order, a value of the domain from every stretch that the limits cut it into.
+// samples returns, in order, a value of the domain from each interval between the limits.
 func (d domain) samples(limits []*big.Rat) []*big.Rat {
 	limits = append(limits, new(big.Rat))
 	slices.SortFunc(limits, (*big.Rat).Cmp)

@@ -31,13 +31,13 @@ func (p promise) String() string {
 		what = rule.Excerpt(p.term.Wording)
 	case p.shown != "":
 		what = strings.TrimSpace(what + " " + p.shown)
-	case isCondition && condition.Offends && p.absolute():
+	case isCondition && condition.Offends && p.allowsNoOffenders():
 		what = "never " + rule.Excerpt(condition.SQL)
-	case isCondition && p.absolute():
+	case isCondition && p.allowsNoOffenders():
 		what = rule.Excerpt(condition.SQL)
-	case isQuery && p.absolute():
+	case isQuery && p.allowsNoOffenders():
 		what = "the query returns no rows"
-	case p.absolute():
+	case p.allowsNoOffenders():
 	case p.measure.Traits().CountsOffenders && !isCondition && !isQuery:
 		what += ", with exceptions " + strings.TrimSpace(p.allowed.String()+" "+p.unit)
 	default:
@@ -49,7 +49,7 @@ func (p promise) String() string {
 	if p.term.Expect.When != nil {
 		what += " (" + rule.Excerpt(p.term.Expect.Remark) + ")"
 	}
-	if p.soft {
+	if p.warnOnly {
 		what += " (warns)"
 	}
 	return what

@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/contracts"
 )
 
-// The keys that bear on no check and are not for review, as all others are.
+// Keys that affect no check are reported for review, except these.
 var (
 	// Vectors of another type, model or metric cannot be compared with the old ones. A format is how a file spells a number.
 	breakingOfElements = []string{"elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion", "format"}
@@ -17,8 +17,8 @@ var (
 	safeDetails        = []string{"examples", "tags", "synonyms", "authoritativeDefinitions", "contractCreatedTs"}
 )
 
-// mayComeAndGo reports whether only a change from one value to another means something.
-func mayComeAndGo(key string) bool {
+// ignoresAddOrRemove reports whether only a change from one value to another means something.
+func ignoresAddOrRemove(key string) bool {
 	return key == "id" || key == "primaryKeyPosition" || strings.HasPrefix(key, "enum.")
 }
 
@@ -42,7 +42,7 @@ func (c *comparison) compareDetails(about Change, before, after []contracts.Deta
 		}
 		const longestShown = 80
 		switch {
-		case was == is, mayComeAndGo(key) && (was == "" || is == ""):
+		case was == is, ignoresAddOrRemove(key) && (was == "" || is == ""):
 		case !strings.HasPrefix(was, "(") && !strings.HasPrefix(is, "(") && len(was+is) <= longestShown && !mayBeSecret.MatchString(key):
 			c.compareText(about, impact, key, was, is)
 		case was == "":
@@ -55,7 +55,8 @@ func (c *comparison) compareDetails(about Change, before, after []contracts.Deta
 	}
 }
 
-// mayBeSecret keeps what people put on a server against all advice out of a pull request's comments.
+// mayBeSecret matches keys whose values must not be printed, since a diff may be posted on
+// a pull request.
 var mayBeSecret = regexp.MustCompile(`(?i)passw|pwd|secret|token|credential|key$|connection|dsn|url$`)
 
 const serverPrefix = "servers."

@@ -74,7 +74,7 @@ func (r *Report) Versioned() bool { return r.Has.rank() >= r.Needs.rank() }
 // Blocked reports whether there is a breaking change without a major version bump.
 func (r *Report) Blocked() bool { return r.Needs == Major && !r.Versioned() }
 
-// comparison is a report in the making.
+// comparison builds a Report.
 type comparison struct {
 	*Report
 	// objects and properties map the old version's elements to the new one's.

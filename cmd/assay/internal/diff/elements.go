@@ -47,7 +47,7 @@ func (c *comparison) compareObjects() {
 	}
 }
 
-// addRemoval records that a name is gone, and whether consumers had been told.
+// addRemoval records that a name is gone, and whether it was deprecated first.
 func (c *comparison) addRemoval(about Change, deprecated bool, what string) {
 	for p := about.property; p != nil; p = p.Parent {
 		deprecated = deprecated || p.Deprecated
@@ -133,7 +133,7 @@ func zoned(p *contracts.Property) string {
 }
 
 func (c *comparison) compareTypes(about Change, before, after *contracts.Property) {
-	// Saying what was left open takes nothing away.
+	// Adding a type where there was none breaks nothing.
 	compare := func(what, was, is string) {
 		switch {
 		case foldType(was) == foldType(is):

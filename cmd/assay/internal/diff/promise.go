@@ -19,8 +19,8 @@ import (
 // was written: the value of a measure lies among the allowed ones.
 type promise struct {
 	term *contracts.Term
-	// family holds the promises that can stand in for each other. It names their
-	// object and property as the new version does.
+	// family is equal for promises that can be compared. It uses the new version's names for
+	// their object and property.
 	family  string
 	measure rule.Rule
 	where   string
@@ -28,16 +28,16 @@ type promise struct {
 	unit    string
 	allowed allowed
 	domain  domain
-	// soft is set if breaking the promise only warns.
-	soft bool
+	// warnOnly is set if breaking the promise only warns.
+	warnOnly bool
 	// shown is the limit as it was written, where allowed does not show it.
 	shown string
 }
 
 var zero = only(rule.Equal, "0")
 
-// absolute reports whether nothing may offend.
-func (p promise) absolute() bool {
+// allowsNoOffenders reports whether the promise is that a count of offenders is 0.
+func (p promise) allowsNoOffenders() bool {
 	return p.measure.Traits().CountsOffenders && p.allowed.within(zero, p.domain, false) && p.allowed.has(new(big.Rat))
 }
 
@@ -67,9 +67,9 @@ func (n naming) ref(ref rule.Ref) rule.Ref {
 	return ref
 }
 
-// promises breaks a term down.
+// promises splits a term into its promises.
 func (n naming) promises(term *contracts.Term) []promise {
-	p := promise{term: term, measure: n.normal(term), where: foldSQL(term.Where), soft: rule.OnlyWarns(term.Severity), allowed: term.Expect.Must}
+	p := promise{term: term, measure: n.normal(term), where: foldSQL(term.Where), warnOnly: rule.OnlyWarns(term.Severity), allowed: term.Expect.Must}
 	p.family = fmt.Sprintf("%s %T", n.name(subject(term.Object, term.Property)), p.measure)
 	if when := term.Expect.When; when != nil {
 		p.where += fmt.Sprintf("%#v", when.Renamed(func(path rule.Path) rule.Path { return n.paths(term.Object.Name, []rule.Path{path})[0] }))
@@ -97,7 +97,7 @@ func (n naming) promises(term *contracts.Term) []promise {
 	var promises []promise
 	if len(term.Expect.Warn) > 0 {
 		warning := p
-		warning.allowed, warning.soft = term.Expect.Warn, true
+		warning.allowed, warning.warnOnly = term.Expect.Warn, true
 		if promises = warning.parts(); len(p.allowed) == 0 {
 			return promises
 		}
@@ -108,9 +108,9 @@ func (n naming) promises(term *contracts.Term) []promise {
 	return append(p.parts(), promises...)
 }
 
-// parts splits a promise that nothing offends into the smallest such promises.
+// parts splits a promise that allows no offenders into one promise for each constraint.
 func (p promise) parts() []promise {
-	if !p.absolute() {
+	if !p.allowsNoOffenders() {
 		return []promise{p}
 	}
 	p.unit, p.allowed, p.domain, p.shown = "", zero, counts, ""
@@ -129,7 +129,8 @@ func (p promise) parts() []promise {
 	return []promise{p}
 }
 
-// normal is a term's rule with the new version's names, and with no trace of order or layout.
+// normal is a term's rule in canonical form: the new version's names, sorted columns, and
+// SQL without its layout.
 func (n naming) normal(term *contracts.Term) rule.Rule {
 	object := subject(term.Object, nil)
 	own := func(columns []rule.Path) []rule.Path {
@@ -207,7 +208,7 @@ func (p *promise) serviceLevel() {
 		if span, err := parse(limit); err == nil {
 			p.allowed = only(rule.LessOrEqual, strconv.FormatFloat(span.Approximate().Seconds(), 'f', -1, 64))
 		} else if !vars.Has(limit.String()) {
-			// Neither "unlimited" nor a limit that cannot be read holds anything back.
+			// "unlimited", or a limit that cannot be parsed, allows any value.
 			p.allowed = only(rule.GreaterOrEqual, "0")
 		}
 	}

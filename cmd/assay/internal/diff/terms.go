@@ -31,7 +31,7 @@ func (c *comparison) compareTerms() {
 	after := promisesOf(naming{contract: c.New}, oldObjects, oldProperties)
 
 	same, removed, added := match(before, after, func(p promise) string { return p.term.CheckID + p.signature() }, promise.signature)
-	c.compareRemarks(same)
+	c.compareMetadata(same)
 	old, current := byFamily(before), byFamily(after)
 	lost := slices.DeleteFunc(slices.Clone(removed), func(p promise) bool { return p.followsFrom(current[p.family]) })
 	gained := slices.DeleteFunc(slices.Clone(added), func(p promise) bool { return p.followsFrom(old[p.family]) })
@@ -77,7 +77,7 @@ func (c *comparison) addUnmeasured(removed, added []promise) (stillRemoved, stil
 	return stillRemoved, added
 }
 
-// promisesOf leaves out what a change of the elements themselves has covered.
+// promisesOf leaves out the terms of added and removed elements, which are already reported.
 func promisesOf(n naming, objects map[*contracts.Object]*contracts.Object, properties map[*contracts.Property]*contracts.Property) []promise {
 	var promises []promise
 	for _, term := range n.contract.Terms {
@@ -85,8 +85,8 @@ func promisesOf(n naming, objects map[*contracts.Object]*contracts.Object, prope
 		case rule.Exists, rule.Type:
 			continue
 		}
-		lonely := term.Property != nil && !term.Property.Undeclared && properties[term.Property] == nil
-		if term.Object == nil || objects[term.Object] != nil && (!lonely || term.Rule.Traits().AboutObject) {
+		unmatchedProperty := term.Property != nil && !term.Property.Undeclared && properties[term.Property] == nil
+		if term.Object == nil || objects[term.Object] != nil && (!unmatchedProperty || term.Rule.Traits().AboutObject) {
 			promises = append(promises, n.promises(term)...)
 		}
 	}
@@ -94,7 +94,7 @@ func promisesOf(n naming, objects map[*contracts.Object]*contracts.Object, prope
 }
 
 func (p promise) signature() string {
-	return fmt.Sprintf("%s %#v %q %s %s %t", p.family, p.measure, p.where, p.unit, p.allowed, p.soft)
+	return fmt.Sprintf("%s %#v %q %s %s %t", p.family, p.measure, p.where, p.unit, p.allowed, p.warnOnly)
 }
 
 func signatures(promises []promise) map[string]bool {
@@ -138,8 +138,8 @@ func byFamily(promises []promise) map[string][]promise {
 	return families
 }
 
-// holdsOfAnyRows reports whether a part of a table has no more offenders than the whole.
-func holdsOfAnyRows(measure rule.Rule) bool {
+// holdsForSubsets reports whether a part of a table has no more offenders than the whole.
+func holdsForSubsets(measure rule.Rule) bool {
 	_, needsRows := measure.(rule.Lacks)
 	return measure.Traits().CountsOffenders && !needsRows
 }
@@ -148,11 +148,11 @@ func holdsOfAnyRows(measure rule.Rule) bool {
 func (p promise) followsFrom(others []promise) bool {
 	var together allowed
 	for _, other := range others {
-		if other.soft && !p.soft || other.where != p.where && (other.where != "" || !holdsOfAnyRows(p.measure)) {
+		if other.warnOnly && !p.warnOnly || other.where != p.where && (other.where != "" || !holdsForSubsets(p.measure)) {
 			continue
 		}
 		strong := other.measure
-		if key, isKey := strong.(rule.Duplicates); isKey && other.absolute() {
+		if key, isKey := strong.(rule.Duplicates); isKey && other.allowsNoOffenders() {
 			key.Count = p.measure.(rule.Duplicates).Count
 			strong = key
 		}
@@ -163,7 +163,7 @@ func (p promise) followsFrom(others []promise) bool {
 		switch alike := other.unit == p.unit; {
 		case alike && other.allowed.String() == p.allowed.String() && (!known || other.where == p.where && covers(p.measure, strong)):
 			return true
-		case known && other.absolute() && p.allowed.has(new(big.Rat)):
+		case known && other.allowsNoOffenders() && p.allowed.has(new(big.Rat)):
 			return true
 		case alike && other.where == p.where && covers(p.measure, strong):
 			together = append(together, other.allowed...)
@@ -174,8 +174,9 @@ func (p promise) followsFrom(others []promise) bool {
 	return len(together) > 0 && together.within(p.allowed, p.domain, false)
 }
 
-// compareRemarks compares what terms with the same meaning say about themselves.
-func (c *comparison) compareRemarks(pairs [][2]promise) {
+// compareMetadata compares the descriptions, details and schedules of terms that have the
+// same meaning.
+func (c *comparison) compareMetadata(pairs [][2]promise) {
 	seen := map[*contracts.Term]bool{}
 	for _, pair := range pairs {
 		before, after := pair[0].term, pair[1].term
@@ -200,7 +201,7 @@ func (p promise) about() Change {
 	return about
 }
 
-// guarantees is false for words, and for terms that are written wrongly.
+// guarantees is false for text rules, and for terms that are written wrongly.
 func (p promise) guarantees() bool {
 	switch p.measure.(type) {
 	case rule.Broken:
@@ -244,13 +245,13 @@ func (c *comparison) addEdit(before, after promise, lost, gained bool) {
 	edit := describeEdit(before, after)
 	switch {
 	case !lost && !gained:
-	case lost && after.soft && !before.soft:
+	case lost && after.warnOnly && !before.warnOnly:
 		c.add(about, Breaking, "loosened: it now only warns; %s", edit)
-	case lost && gained && loosensWhateverTheText(before, after):
+	case lost && gained && certainlyLoosens(before, after):
 		c.add(about, Breaking, "loosened: %s", edit)
 	case lost && gained && isOpaque(before, after):
 		c.add(about, Review, "changed: %s", edit)
-	case retention && !lost && before.soft == after.soft:
+	case retention && !lost && before.warnOnly == after.warnOnly:
 		c.add(about, Breaking, "less history is kept: %s", edit)
 	case retention && lost:
 		c.add(about, Review, "data is kept for longer: %s", edit)
@@ -263,8 +264,8 @@ func (c *comparison) addEdit(before, after promise, lost, gained bool) {
 	}
 }
 
-// loosensWhateverTheText reports whether a rule is certainly the same rule, and allows more values.
-func loosensWhateverTheText(before, after promise) bool {
+// certainlyLoosens reports whether a rule is certainly the same rule, and allows more values.
+func certainlyLoosens(before, after promise) bool {
 	_, known := slices.Concat(before.allowed, after.allowed).limits()
 	return known && before.term.CheckID == after.term.CheckID && before.unit == after.unit &&
 		before.allowed.within(after.allowed, before.domain, false) && !after.allowed.within(before.allowed, before.domain, false)
@@ -287,11 +288,11 @@ func isOpaque(before, after promise) bool {
 	case rule.Invalid:
 		// Every old constraint that can be compared must still hold.
 		other := after.measure.(rule.Invalid)
-		firm := rule.Invalid{Constraints: slices.DeleteFunc(slices.Clone(m.Constraints), isText), Missing: m.Missing}
+		comparableOnly := rule.Invalid{Constraints: slices.DeleteFunc(slices.Clone(m.Constraints), isText), Missing: m.Missing}
 		if len(m.Constraints) == 1 && len(other.Constraints) == 1 && isText(other.Constraints[0]) {
-			firm.Constraints = nil
+			comparableOnly.Constraints = nil
 		}
-		return !covers(other, m) && covers(other, firm) && (slices.ContainsFunc(other.Constraints, isText) || len(firm.Constraints) == 0)
+		return !covers(other, m) && covers(other, comparableOnly) && (slices.ContainsFunc(other.Constraints, isText) || len(comparableOnly.Constraints) == 0)
 	}
 	return false
 }

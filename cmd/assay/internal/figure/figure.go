@@ -1,4 +1,4 @@
-// Package figure spells measured values for a reader at a glance.
+// Package figure formats measured values briefly, for display.
 package figure
 
 import (

@@ -115,8 +115,8 @@ func avroAnnotations(attributes map[string]any) []doc.Entry {
 	return file.Documents[0].Without("avro.java.string", "java-class", "java-key-class", "connect.name", "connect.version", "connect.default", "connect.doc")
 }
 
-// markHolder marks a property for what is sensitive in a type that is not written out.
-func (r avroReader) markHolder(p *draft.Property, node avro.SchemaNode, seen map[string]bool) {
+// inheritSensitivity marks a property for what is sensitive in a type that is not written out.
+func (r avroReader) inheritSensitivity(p *draft.Property, node avro.SchemaNode, seen map[string]bool) {
 	if node = r.resolve(node); node.Name != "" && seen[avroName(node)] {
 		return
 	}
@@ -126,7 +126,7 @@ func (r avroReader) markHolder(p *draft.Property, node avro.SchemaNode, seen map
 		markFromPart(&p.Labels, avroAnnotations(field.Props))
 	}
 	for _, part := range avroParts(node) {
-		r.markHolder(p, part, seen)
+		r.inheritSensitivity(p, part, seen)
 	}
 }
 
@@ -136,7 +136,7 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 		values := slices.DeleteFunc(slices.Clone(node.Branches), func(b avro.SchemaNode) bool { return b.Type == "null" })
 		if p.Required = len(values) == len(node.Branches); len(values) != 1 {
 			r.Notef("%s: its type, which is a union", path)
-			r.markHolder(p, node, map[string]bool{})
+			r.inheritSensitivity(p, node, map[string]bool{})
 			return
 		}
 		node = values[0]
@@ -161,10 +161,10 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 		r.fill(p.Items, *node.Items, path+"[]")
 	case node.Type == "map":
 		r.Notef("%s: the type of the map's values", path)
-		r.markHolder(p, node, map[string]bool{})
+		r.inheritSensitivity(p, node, map[string]bool{})
 	case node.Type == "record":
 		if !r.within(avroName(node), path, func() { r.fields(p, node, path) }) {
-			r.markHolder(p, node, map[string]bool{})
+			r.inheritSensitivity(p, node, map[string]bool{})
 		}
 	case p.Type == "":
 		r.Notef("%s: its type, since ODCS has none for %s", path, node.Type)

@@ -140,7 +140,7 @@ func findTable(tables []*dbtTable, source, name string) *dbtTable {
 	return nil
 }
 
-// objectName puts the source's name before that of a table that has a namesake.
+// objectName prefixes the source's name if another table has the same name.
 func (r *dbtReader) objectName(t *dbtTable) string {
 	name := t.name
 	for t.source != "" && slices.ContainsFunc(r.tables, func(other *dbtTable) bool {

@@ -16,11 +16,11 @@ import (
 	"github.com/assay/assay/internal/doc"
 )
 
-// keptPattern stands in for a compiled one, since Go's syntax is not JSON Schema's.
-type keptPattern string
+// uncompiledPattern stands in for a compiled one, since Go's syntax is not JSON Schema's.
+type uncompiledPattern string
 
-func (p keptPattern) String() string        { return string(p) }
-func (keptPattern) MatchString(string) bool { return true }
+func (p uncompiledPattern) String() string        { return string(p) }
+func (uncompiledPattern) MatchString(string) bool { return true }
 
 // jsonPlace is a file's URL and a JSON pointer into it.
 type jsonPlace struct{ file, pointer string }
@@ -60,7 +60,7 @@ func (f *jsonFiles) add(path string, root *doc.Node) (schema *jsonschema.Schema,
 		compiler := jsonschema.NewCompiler()
 		compiler.DefaultDraft(dialect)
 		compiler.UseLoader(jsonschema.SchemeURLLoader{})
-		compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) { return keptPattern(pattern), nil })
+		compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) { return uncompiledPattern(pattern), nil })
 		if err = compiler.AddResource(file, withoutReferences(root)); err == nil {
 			schema, err = compiler.Compile(file)
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/assay/assay/internal/draft"
 )
 
-// limiting has the keywords that are read from a compiled schema, each with the first draft that has it.
-var limiting = map[string]int{
+// validationKeywords has the keywords that are read from a compiled schema, each with the first draft that has it.
+var validationKeywords = map[string]int{
 	"type": 4, "enum": 4, "format": 4, "pattern": 4, "minLength": 4, "maxLength": 4,
 	"minimum": 4, "maximum": 4, "exclusiveMinimum": 4, "exclusiveMaximum": 4, "multipleOf": 4,
 	"items": 4, "additionalItems": 4, "minItems": 4, "maxItems": 4, "uniqueItems": 4,
@@ -23,14 +23,14 @@ var limiting = map[string]int{
 	"unevaluatedProperties": 2019, "unevaluatedItems": 2019, "prefixItems": 2020,
 }
 
-// notLimiting has the keywords that arrange or explain a schema, and those that are read from its file.
-var notLimiting = []string{
+// structuralKeywords has the keywords that arrange or explain a schema, and those that are read from its file.
+var structuralKeywords = []string{
 	"$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "$defs", "definitions", "$ref", "nullable",
 	"$comment", "title", "description", "markdownDescription", "default", "example", "examples", "readOnly", "deprecated",
 }
 
-// noteTheRest takes a schema's annotations, and names the keywords that limit a value and have no counterpart.
-func (r jsonReader) noteTheRest(p *draft.Property, s *jsonschema.Schema, path string, isRoot bool) {
+// noteUnsupported takes a schema's annotations, and names the keywords that limit a value and have no counterpart.
+func (r jsonReader) noteUnsupported(p *draft.Property, s *jsonschema.Schema, path string, isRoot bool) {
 	_, isTuple := s.Items.([]*jsonschema.Schema)
 	closesRoot := isRoot && r.closes(s)
 	present := map[string]bool{
@@ -48,7 +48,7 @@ func (r jsonReader) noteTheRest(p *draft.Property, s *jsonschema.Schema, path st
 		}
 	}
 	for _, entry := range r.written(s).Pairs() {
-		switch since := limiting[entry.Key]; {
+		switch since := validationKeywords[entry.Key]; {
 		case since > s.DraftVersion:
 			r.Notef("%s: %s, which its draft of JSON Schema lacks", path, entry.Key)
 		case since > 0 && r.onlyRefers(s):
@@ -56,16 +56,16 @@ func (r jsonReader) noteTheRest(p *draft.Property, s *jsonschema.Schema, path st
 		}
 	}
 	r.label(&p.Labels, path, r.annotations(s))
-	r.markHolder(p, notWrittenOut(s))
+	r.inheritSensitivity(p, omittedSchemas(s))
 }
 
-// annotations is the keywords that are not read from the compiled schema, and are more than words for a reader.
+// annotations lists the keywords that the compiled schema does not cover, except descriptive ones.
 func (r jsonReader) annotations(s *jsonschema.Schema) []doc.Entry {
-	return slices.DeleteFunc(r.written(s).Without(notLimiting...), func(e doc.Entry) bool { return limiting[e.Key] > 0 })
+	return slices.DeleteFunc(r.written(s).Without(structuralKeywords...), func(e doc.Entry) bool { return validationKeywords[e.Key] > 0 })
 }
 
-// notWrittenOut lists the schemas directly inside one that become no part of the draft.
-func notWrittenOut(s *jsonschema.Schema) []*jsonschema.Schema {
+// omittedSchemas lists the schemas directly inside one that become no part of the draft.
+func omittedSchemas(s *jsonschema.Schema) []*jsonschema.Schema {
 	tuple, _ := s.Items.([]*jsonschema.Schema)
 	all := slices.Concat(tuple, s.PrefixItems, slices.Collect(maps.Values(s.PatternProperties)), slices.Collect(maps.Values(s.DependentSchemas)),
 		[]*jsonschema.Schema{s.Then, s.Else, s.Contains, s.PropertyNames, s.UnevaluatedProperties, s.UnevaluatedItems})
@@ -83,15 +83,15 @@ func notWrittenOut(s *jsonschema.Schema) []*jsonschema.Schema {
 	return all
 }
 
-// markHolder marks a property for what is sensitive anywhere in schemas that are not written out.
-func (r jsonReader) markHolder(p *draft.Property, next []*jsonschema.Schema) {
+// inheritSensitivity marks a property for what is sensitive anywhere in schemas that are not written out.
+func (r jsonReader) inheritSensitivity(p *draft.Property, next []*jsonschema.Schema) {
 	var found []*jsonschema.Schema
 	seen := map[*jsonschema.Schema]bool{nil: true}
 	for ; len(next) > 0; next = next[1:] {
 		if s := next[0]; !seen[s] {
 			target, _ := r.follow(s)
 			seen[s], found = true, append(found, s)
-			next = append(next, slices.Concat(notWrittenOut(s), s.AllOf, choicesOf(s), slices.Collect(maps.Values(s.Properties)), []*jsonschema.Schema{target, itemsOf(s)})...)
+			next = append(next, slices.Concat(omittedSchemas(s), s.AllOf, choicesOf(s), slices.Collect(maps.Values(s.Properties)), []*jsonschema.Schema{target, itemsOf(s)})...)
 		}
 	}
 	slices.SortFunc(found, func(a, b *jsonschema.Schema) int { return cmp.Compare(a.Location, b.Location) })

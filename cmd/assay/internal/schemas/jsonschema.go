@@ -135,24 +135,24 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 	for _, part := range parts {
 		r.constrain(p, part, path)
 		entered := r.within(part.Location, path, func() {
-			r.noteTheRest(p, part, path, len(r.entered) == 1 && part == s)
+			r.noteUnsupported(p, part, path, len(r.entered) == 1 && part == s)
 			if mayHold(p, contracts.TypeObject) {
 				required = append(required, part.Required...)
 				r.members(p, part, path, mayBeRequired)
 			} else if part.Properties != nil || part.Required != nil {
 				r.Notef("%s: its properties, since it is not an object", path)
-				r.markHolder(p, slices.Collect(maps.Values(part.Properties)))
+				r.inheritSensitivity(p, slices.Collect(maps.Values(part.Properties)))
 			}
 			if items := itemsOf(part); items != nil && mayHold(p, contracts.TypeArray) && p.Properties == nil {
 				p.Type, p.Items = contracts.TypeArray, cmp.Or(p.Items, &draft.Property{})
 				p.Items.Required = r.fill(p.Items, items, path+"[]") || p.Items.Required
 			} else if items != nil {
 				r.Notef("%s: its items, since it is not an array", path)
-				r.markHolder(p, []*jsonschema.Schema{items})
+				r.inheritSensitivity(p, []*jsonschema.Schema{items})
 			}
 		})
 		if !entered {
-			r.markHolder(p, []*jsonschema.Schema{part})
+			r.inheritSensitivity(p, []*jsonschema.Schema{part})
 		}
 	}
 	for _, name := range required {

@@ -16,15 +16,16 @@ import (
 var (
 	tagsKey  = regexp.MustCompile(`(^|_)(tags?|labels)$`)
 	classKey = regexp.MustCompile(`(^|_)(classification|sensitivity|confidentiality|privacy|security)(_level)?$`)
-	// Under a kindKey, only the value can tell.
+	// Under a kindKey, the value decides whether the data is sensitive.
 	kindKey = regexp.MustCompile(`(^|_)(category|categories|class|classifications|compliance|kind|level|type)$`)
 
-	// A tag that is one of the maskedWords has values masked. The guardWords mean the same, but do not.
-	maskedWords = regexp.MustCompile(`(?:^|_)(` + rule.SensitiveWords + `)(?:$|_)`)
-	guardWords  = regexp.MustCompile(`(^|_)(mask(ed|ing)?|redact(ed)?|encrypt(ed)?|private|hipaa|ccpa|policy_tags?)($|_)`)
-	denial      = regexp.MustCompile(`^((x|meta|is|has|contains)_)*(no|non|not)_|_(false|no|none)$|case_sensitive`)
+	// A tag with one of the maskedWords makes Assay mask values. The maskingSynonyms do not,
+	// so they are mapped to the tag "sensitive".
+	maskedWords     = regexp.MustCompile(`(?:^|_)(` + rule.SensitiveWords + `)(?:$|_)`)
+	maskingSynonyms = regexp.MustCompile(`(^|_)(mask(ed|ing)?|redact(ed)?|encrypt(ed)?|private|hipaa|ccpa|policy_tags?)($|_)`)
+	negation        = regexp.MustCompile(`^((x|meta|is|has|contains)_)*(no|non|not)_|_(false|no|none)$|case_sensitive`)
 
-	saysNo = regexp.MustCompile(`(?i)^(|false|no|n|off|none|0)$`)
+	falseValue = regexp.MustCompile(`(?i)^(|false|no|n|off|none|0)$`)
 )
 
 // metaPrefix shows in a note where a key of dbt's was written. It is no part of a tag.
@@ -41,11 +42,11 @@ func words(text string) string {
 func maskingTag(text string) string {
 	text = words(text)
 	switch word := maskedWords.FindStringSubmatch(text); {
-	case denial.MatchString(text):
+	case negation.MatchString(text):
 		return ""
 	case word != nil:
 		return word[1]
-	case guardWords.MatchString(text):
+	case maskingSynonyms.MatchString(text):
 		return "sensitive"
 	}
 	return ""
@@ -97,7 +98,7 @@ func addTag(l *draft.Labels, tag string) {
 	}
 }
 
-// classify keeps a second classification as a tag, and never lets a harmless one prevail.
+// classify keeps a second classification as a tag. A sensitive classification replaces a harmless one.
 func classify(l *draft.Labels, class string) {
 	if rule.HarmlessClass.MatchString(l.Classification) {
 		l.Classification, class = class, l.Classification
@@ -117,7 +118,7 @@ func (r *labelReader) read(key string, value *doc.Node) (left []string) {
 	name, masking := words(strings.TrimPrefix(key, metaPrefix)), maskingTag(key)
 	texts, plain := value.Texts()
 	plain = plain && !slices.ContainsFunc(texts, isTemplate)
-	texts = slices.DeleteFunc(texts, saysNo.MatchString)
+	texts = slices.DeleteFunc(texts, falseValue.MatchString)
 	switch {
 	case ownerKey.MatchString(name):
 		if r.readOwners(name, value) {
@@ -145,7 +146,7 @@ func (r *labelReader) read(key string, value *doc.Node) (left []string) {
 		}
 		return nil
 	case classKey.MatchString(name) && !value.Is(doc.Mapping):
-		addTag(r.Labels, "sensitive") // It cannot be read, so it may be.
+		addTag(r.Labels, "sensitive") // It cannot be read, so assume that it is.
 	case classKey.MatchString(name):
 		return r.readInside(key, value, true)
 	case kindKey.MatchString(name) && plain && slices.ContainsFunc(texts, func(text string) bool { return maskingTag(text) != "" }):
@@ -190,7 +191,7 @@ func (r *labelReader) readTags(value *doc.Node) (all bool) {
 		if all = all && !item.Is(doc.List) && !isTemplate(item.Text); !isTemplate(item.Text) {
 			addTag(r.Labels, item.String())
 		} else {
-			addTag(r.Labels, "sensitive") // It cannot be read, so it may be.
+			addTag(r.Labels, "sensitive") // It cannot be read, so assume that it is.
 		}
 		for _, entry := range item.Pairs() {
 			texts, plain := entry.Value.Texts()

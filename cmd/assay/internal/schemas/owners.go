@@ -70,8 +70,8 @@ func (o *ownership) names() string {
 	return strings.Join(names, ", ")
 }
 
-// settleOwners makes the tables' owners the team if they agree, and lists all others.
-func (im *importer) settleOwners() {
+// resolveOwners makes the tables' owners the team if they agree, and lists all others.
+func (im *importer) resolveOwners() {
 	ofTables := slices.DeleteFunc(slices.Clone(im.owned), func(o *ownership) bool {
 		return !slices.ContainsFunc(im.Objects, func(object *draft.Object) bool { return object.Name == o.path })
 	})

@@ -95,7 +95,7 @@ func (im *importer) protoFields(into *draft.Property, message protoreflect.Messa
 			case field.IsMap():
 				p.Type = contracts.TypeObject
 				im.Notef("%s: the types of the map's keys and values", path)
-				markProtoHolder(p, field.Message(), map[protoreflect.FullName]bool{})
+				inheritProtoSensitivity(p, field.Message(), map[protoreflect.FullName]bool{})
 			case field.IsList():
 				p.Type, p.Items = contracts.TypeArray, &draft.Property{}
 				im.protoType(p.Items, field, path+"[]")
@@ -105,12 +105,12 @@ func (im *importer) protoFields(into *draft.Property, message protoreflect.Messa
 		}
 	})
 	if !entered {
-		markProtoHolder(into, message, map[protoreflect.FullName]bool{})
+		inheritProtoSensitivity(into, message, map[protoreflect.FullName]bool{})
 	}
 }
 
-// markProtoHolder marks a property for what is sensitive in a message that is not written out.
-func markProtoHolder(p *draft.Property, message protoreflect.MessageDescriptor, seen map[protoreflect.FullName]bool) {
+// inheritProtoSensitivity marks a property for what is sensitive in a message that is not written out.
+func inheritProtoSensitivity(p *draft.Property, message protoreflect.MessageDescriptor, seen map[protoreflect.FullName]bool) {
 	if message == nil || seen[message.FullName()] {
 		return
 	}
@@ -119,7 +119,7 @@ func markProtoHolder(p *draft.Property, message protoreflect.MessageDescriptor, 
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
 		markFromPart(&p.Labels, protoOptions(field))
-		markProtoHolder(p, field.Message(), seen)
+		inheritProtoSensitivity(p, field.Message(), seen)
 	}
 }
 

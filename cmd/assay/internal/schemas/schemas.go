@@ -54,7 +54,7 @@ func Read(path string, server contracts.Server) (*draft.Contract, error) {
 		return nil, fmt.Errorf("%s describes no table, record or message", path)
 	}
 	im.ID = im.Objects[0].Name
-	im.settleOwners()
+	im.resolveOwners()
 	return im.Contract, nil
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// liftSettings reads an element's assay settings as its own keys, where they are
-// wanted. It is how a contract says what ODCS has no key for, and stays valid.
+// liftSettings copies the wanted assay settings of an element into its own keys. That lets
+// a contract use keys that ODCS lacks, and still be valid ODCS.
 func liftSettings(n *doc.Node, wanted func(key string) bool) {
 	for _, entry := range ownSettings(n) {
 		switch own := n.Get(entry.Key); {
@@ -35,13 +35,13 @@ func (r *reader) liftRuleSettings(n *doc.Node) {
 	}
 }
 
-// applyOtherKeys handles the keys of a rule that its reader has not followed. A filter
-// narrows the check, and any other that may bear on the answer leaves it unmeasured.
-func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
+// applyOtherKeys applies the keys of a rule that its reader did not handle. A filter
+// narrows the check. Any other key that could change the result makes it unmeasurable.
+func applyOtherKeys(c *check.Check, entries []doc.Entry, handled ...string) {
 	for _, entry := range entries {
 		isFilter := slices.Contains(check.FilterKeys, doc.Fold(entry.Key))
 		switch other, unmeasurable := c.Rule.(rule.Unmeasurable); {
-		case slices.Contains(followed, entry.Key), check.IsRemark(entry):
+		case slices.Contains(handled, entry.Key), check.IsRemark(entry):
 			continue
 		case unmeasurable && !isFilter:
 			// The key may be the misspelt one that the rule lacks.
@@ -50,12 +50,12 @@ func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
 		case !check.IsMeasured(c.Rule):
 			continue
 		case !isFilter:
-			hint := doc.Hint(entry.Key, slices.Concat(followed, check.FilterKeys))
+			hint := doc.Hint(entry.Key, slices.Concat(handled, check.FilterKeys))
 			c.Rule = check.Unmeasurable("the key %q is not supported here, and could change the answer%s", entry.Key, hint)
 		case !entry.Value.Is(doc.Scalar):
 			c.Rule = check.Unmeasurable("%s is supported only as a SQL predicate, such as country = 'NZ'", entry.Key)
 		case c.Rule.Traits().NoFilter:
-			c.Rule = check.Unmeasurable("%s cannot be applied to this kind of rule%s", entry.Key, whereItGoes(c.Rule))
+			c.Rule = check.Unmeasurable("%s cannot be applied to this kind of rule%s", entry.Key, filterHint(c.Rule))
 		default:
 			c.Narrow(entry.Value.Text)
 			c.Identity += entry.Value.Canonical()
@@ -65,7 +65,7 @@ func applyOtherKeys(c *check.Check, entries []doc.Entry, followed ...string) {
 	}
 }
 
-func whereItGoes(measure rule.Rule) string {
+func filterHint(measure rule.Rule) string {
 	if _, isQuery := measure.(rule.Query); isQuery {
 		return "; write it into the query"
 	}

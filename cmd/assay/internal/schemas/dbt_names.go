@@ -52,7 +52,7 @@ func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
 		if !column.Has("name") {
 			continue
 		}
-		// The version's column replaces the model's, but the data is no less sensitive for that.
+		// The version's column replaces the model's, but keeps its sensitivity labels.
 		t.columns = slices.Clone(t.columns)
 		for i, c := range t.columns {
 			if c.Word("name") == column.Word("name") {
@@ -77,7 +77,7 @@ func (r *dbtReader) placeName(t *dbtTable, key string) string {
 	return name
 }
 
-// place gives a table as much of its full name as the file alone settles.
+// place gives a table as much of its qualified name as this file determines.
 func (r *dbtReader) place(t *dbtTable) {
 	settings, name := merged(t.layers), t.name
 	if t.version != "" {

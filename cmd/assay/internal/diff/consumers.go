@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// touches reports whether a change bears on what a name such as orders.amount stands for.
+// touches reports whether a change affects the element with a name such as orders.amount.
 func (c *Change) touches(name string) bool {
 	within := func(inner, outer string) bool {
 		rest, found := strings.CutPrefix(strings.ToLower(inner), strings.ToLower(outer))

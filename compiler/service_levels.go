@@ -21,8 +21,8 @@ func init() {
 	registerTableless((*check).expiry)
 }
 
-// clock is a date or timestamp column that a service level is measured on.
-type clock struct {
+// timeColumn is a date or timestamp column that a service level is measured on.
+type timeColumn struct {
 	view
 	scope scope
 	name  string
@@ -30,7 +30,7 @@ type clock struct {
 	dayEnds bool
 }
 
-func (k *check) clock() (c clock, err error) {
+func (k *check) timeColumn() (c timeColumn, err error) {
 	s, err := k.subject()
 	if err != nil {
 		return c, err
@@ -43,12 +43,12 @@ func (k *check) clock() (c clock, err error) {
 	return c, err
 }
 
-func (c clock) compare(op rule.Op, moment time.Time) sql.Expr {
+func (c timeColumn) compare(op rule.Op, moment time.Time) sql.Expr {
 	return sql.Compare{Left: c.Expr, Op: op, Right: scalar.At(moment, c.Type, c.Zone)}
 }
 
 // moment reads a value that was measured in microseconds.
-func (c clock) moment(micros *big.Rat) time.Time {
+func (c timeColumn) moment(micros *big.Rat) time.Time {
 	read := time.UnixMicro(new(big.Int).Quo(micros.Num(), micros.Denom()).Int64()).UTC()
 	switch {
 	case c.Type.Is(sql.Instant):
@@ -59,7 +59,7 @@ func (c clock) moment(micros *big.Rat) time.Time {
 	return scalar.InZone(read, c.Zone)
 }
 
-// age is never below 0: today's date has not ended, and is not in the future.
+// age is never negative: today's date counts as the end of today, which is after now.
 func (k *check) age(moment time.Time) *big.Rat {
 	if moment.After(k.Now) {
 		return new(big.Rat)
@@ -68,7 +68,7 @@ func (k *check) age(moment time.Time) *big.Rat {
 }
 
 // newest judges the latest value that is not in the future.
-func (k *check) newest(c clock, judgeAge func(newest time.Time, message string) verdict) judge {
+func (k *check) newest(c timeColumn, judgeAge func(newest time.Time, message string) verdict) judge {
 	rows, where := c.scope.rows, c.scope.where
 	latest := k.measure(rows, scan.Aggregate{
 		Func: sql.Max, Then: sql.EpochMicros, Of: c.Expr, Where: sql.And(where, c.compare(rule.LessOrEqual, k.Now)),
@@ -107,7 +107,7 @@ func (k *check) atMost(limit *big.Rat) {
 }
 
 func (k *check) freshness(r rule.Freshness) (judge, error) {
-	c, err := k.freshnessClock(r)
+	c, err := k.freshnessColumn(r)
 	if err != nil {
 		return nil, err
 	}
@@ -126,9 +126,9 @@ func (k *check) freshness(r rule.Freshness) (judge, error) {
 	}), nil
 }
 
-func (k *check) freshnessClock(r rule.Freshness) (c clock, err error) {
+func (k *check) freshnessColumn(r rule.Freshness) (c timeColumn, err error) {
 	if r.SQL == "" {
-		c, err = k.clock()
+		c, err = k.timeColumn()
 		c.dayEnds = c.dayEnds && !r.DateIsMidnight
 		return c, err
 	}
@@ -143,7 +143,7 @@ func (k *check) freshnessClock(r rule.Freshness) (c clock, err error) {
 }
 
 func (k *check) deadline(r rule.Deadline) (judge, error) {
-	c, err := k.clock()
+	c, err := k.timeColumn()
 	if err != nil {
 		return nil, err
 	}
@@ -199,7 +199,7 @@ func (k *check) lastDeadline(written string) (time.Time, error) {
 }
 
 func (k *check) retention(r rule.Retention) (judge, error) {
-	c, err := k.clock()
+	c, err := k.timeColumn()
 	if err != nil {
 		return nil, err
 	}
@@ -255,14 +255,14 @@ func (k *check) lag(r rule.Lag) (judge, error) {
 	}
 	for _, end := range []*subject{since[0], processed} {
 		moment, _ := end.asMoment()
-		k.gateOnStrays(s, moment, "the latency", "are not a timestamp in "+end.name())
+		k.failOnUnreadable(s, moment, "the latency", "are not a timestamp in "+end.name())
 	}
 	lag, limit := sql.Minus.Of(to, from), span.Approximate().Microseconds()
 	k.unit = "seconds"
 	k.atMost(big.NewRat(limit, 1e6))
 	largest := k.measure(s.rows, scan.Aggregate{Func: sql.Max, Of: lag, Where: s.where})
 	total := k.measure(s.rows, scan.Count{Where: s.where})
-	k.offenders = k.board.Measure(s.rows, scan.Count{Where: sql.And(s.where, sql.Compare{Left: lag, Op: rule.Greater, Right: sql.Int(limit)})}).Offenders()
+	k.offenders = k.planner.Measure(s.rows, scan.Count{Where: sql.And(s.where, sql.Compare{Left: lag, Op: rule.Greater, Right: sql.Int(limit)})}).Offenders()
 	return func(v values) verdict {
 		judged := verdictf(Skipped, "no %s has both %s and %s", s.noun, since[0].name(), processed.name())
 		if micros := v.of(largest).Number; micros != nil {

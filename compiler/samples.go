@@ -13,14 +13,14 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// shown is a value to fetch from an offending row.
-type shown struct {
+// outputColumn is a value to fetch from an offending row.
+type outputColumn struct {
 	badrows.Column
 	stored sql.Expr
 }
 
-// cell is the value in a form that every driver hands over whole.
-func (s shown) cell() sql.Expr {
+// cell is the value in a form that every driver returns without loss.
+func (s outputColumn) cell() sql.Expr {
 	switch s.Type.Kind {
 	case sql.JSON:
 		value := sql.JSONOrNull.Of(s.stored)
@@ -31,8 +31,8 @@ func (s shown) cell() sql.Expr {
 	return sql.AsCell.Of(s.stored)
 }
 
-// spell writes a row's first values as DuckDB would cast them to text.
-func spell(values []sql.Value, columns []badrows.Column) []*string {
+// formatCells writes a row's first values as DuckDB would cast them to text.
+func formatCells(values []sql.Value, columns []badrows.Column) []*string {
 	cells := make([]*string, len(columns))
 	for i, column := range columns {
 		switch number, text := values[i].Number, values[i].Text; {
@@ -53,16 +53,16 @@ func spell(values []sql.Value, columns []badrows.Column) []*string {
 	return cells
 }
 
-// evidence is what a sample shows of a row: its key, and the values that were tested.
-func (k *check) evidence() (all []shown) {
-	add := func(s shown) {
-		if !slices.ContainsFunc(all, func(other shown) bool { return other.Name == s.Name }) {
+// sampleColumns is what a sample shows of a row: its key, and the values that were tested.
+func (k *check) sampleColumns() (all []outputColumn) {
+	add := func(s outputColumn) {
+		if !slices.ContainsFunc(all, func(other outputColumn) bool { return other.Name == s.Name }) {
 			all = append(all, s)
 		}
 	}
 	t := k.table
 	for _, field := range t.keyColumns() {
-		add(t.shownColumn(field))
+		add(t.outputColumnOf(field))
 	}
 	// Of a nested property, show the part at fault and not the whole column.
 	var whole string
@@ -72,12 +72,12 @@ func (k *check) evidence() (all []shown) {
 				s = s.parent
 			}
 			whole = t.columnOf(s.property)
-			add(shown{badrows.Column{Name: s.name(), Type: s.stored, Sensitive: k.isSensitive(t.object, s.property)}, s.raw})
+			add(outputColumn{badrows.Column{Name: s.name(), Type: s.stored, Sensitive: k.isSensitive(t.object, s.property)}, s.raw})
 		}
 	}
 	for _, field := range t.testedColumns(k.offenders.Tested()) {
 		if field.Name != whole {
-			add(t.shownColumn(field))
+			add(t.outputColumnOf(field))
 		}
 	}
 	return all
@@ -135,13 +135,13 @@ func (t *table) columnOf(p *contracts.Property) string {
 	return field.Name
 }
 
-func (t *table) shownColumn(field sql.Field) shown {
+func (t *table) outputColumnOf(field sql.Field) outputColumn {
 	sensitive := hasSensitiveTag(t.object.Tags) || slices.ContainsFunc(t.object.Properties, func(p *contracts.Property) bool {
 		return (t.isNamed(p, field.Name) || t.columnOf(p) == field.Name) && t.isSensitive(t.object, p)
 	})
-	s := shown{badrows.Column{Name: field.Name, Type: field.Type, Sensitive: sensitive}, sql.Column{From: sql.RowAlias, Name: field.Name}}
+	s := outputColumn{badrows.Column{Name: field.Name, Type: field.Type, Sensitive: sensitive}, sql.Column{From: sql.RowAlias, Name: field.Name}}
 	if field.Written != "" {
-		// A file's cell that did not convert is NULL in the column, and is the very thing to show.
+		// A cell that did not convert is NULL in the column, so show its original text.
 		s.stored, s.Type = sql.Coalesce.Of(sql.Column{From: sql.RowAlias, Name: field.Written}, s.cell()), cellType
 	}
 	return s

@@ -9,7 +9,7 @@ import (
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// Fold drops what people vary in a keyword: case, and what separates its words.
+// Fold normalizes a keyword: lower case, with no underscores, hyphens or spaces.
 func Fold(word string) string { return separators.Replace(strings.ToLower(word)) }
 
 // Nearest is the candidate that word is probably a misspelling of, or empty.

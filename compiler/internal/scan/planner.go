@@ -1,0 +1,114 @@
+package scan
+
+import (
+	"fmt"
+
+	sql "github.com/assay/assay/internal/sqltree"
+)
+
+// Planner collects the measures of one run and turns them into statements, one round at a time.
+type Planner struct {
+	// UseShortcuts allows faster plans for large tables, in which a round depends on the one before.
+	UseShortcuts bool
+
+	dialect sql.Dialect
+	traits  sql.Traits
+	hide    func(string) string
+
+	measures map[string]*Measure
+	joins    map[string]*Join
+	wanted   []*Measure
+	listings []*Listing
+
+	lastBatch int
+	// retryBudget is how many more statements may be run to find which expression failed.
+	retryBudget int
+}
+
+// The budgets for isolating failures. A failed statement may still be billed.
+const retryBudgetBilled, retryBudgetFree = 32, 512
+
+// New makes an empty planner. hide removes variables' values from names wherever SQL is shown.
+func New(dialect sql.Dialect, hide func(string) string) *Planner {
+	p := &Planner{
+		dialect: dialect, traits: dialect.Traits(), hide: hide, retryBudget: retryBudgetFree,
+		measures: map[string]*Measure{}, joins: map[string]*Join{},
+	}
+	if p.traits.BilledScans {
+		p.retryBudget = retryBudgetBilled
+	}
+	return p
+}
+
+// Measure returns a measure, the same one for equal requests. It is computed only after Want.
+func (p *Planner) Measure(rows Rows, spec Spec) *Measure {
+	m := &Measure{rows: rows, spec: spec}
+	query, _ := p.layOut([]*Measure{m})
+	printer := sql.Printer{Dialect: p.dialect, Visit: func(e sql.Expr) {
+		_, isAuthored := e.(sql.Authored)
+		m.authored = m.authored || isAuthored
+	}}
+	key := printer.Select(query)
+	if known := p.measures[key]; known != nil {
+		return known
+	}
+	m.size = len(key)
+	if printer.Unsupported != "" {
+		m.fail(fmt.Errorf("%s has no way to compute this (%s)", p.dialect.Name(), printer.Unsupported))
+	}
+	p.measures[key] = m
+	return m
+}
+
+// Want schedules a measure for a check.
+func (p *Planner) Want(m *Measure, checkID string) {
+	if len(m.checks) == 0 {
+		p.wanted = append(p.wanted, m)
+	}
+	if len(m.checks) == 0 || m.checks[len(m.checks)-1] != checkID {
+		m.checks = append(m.checks, checkID)
+	}
+}
+
+// Next gives the statements of the next round, or none when all is measured.
+// Those of the round before must all have been answered or failed.
+func (p *Planner) Next() []*Statement {
+	round := round{planner: p, seen: map[*Measure]bool{}}
+	for _, m := range p.wanted {
+		round.resolve(m)
+	}
+	var statements []*Statement
+	for _, batch := range p.batches(round.due) {
+		statements = append(statements, p.statement(batch))
+	}
+	for _, l := range p.listings {
+		if !l.sent {
+			l.sent, statements = true, append(statements, l.statement)
+		}
+	}
+	return statements
+}
+
+// Abandon fails every measure and listing that has no answer yet.
+func (p *Planner) Abandon(reason error) {
+	for _, m := range p.wanted {
+		if !m.done {
+			m.fail(reason)
+		}
+	}
+	for _, l := range p.listings {
+		l.end(reason)
+	}
+}
+
+// Pending reports whether the measure has neither a value nor an error.
+func (m *Measure) Pending() bool { return !m.done }
+
+func (p *Planner) print(query *sql.Select) string {
+	return (&sql.Printer{Dialect: p.dialect}).Select(query)
+}
+
+// Show prints a query with its variables unresolved.
+func (p *Planner) Show(query *sql.Select) string {
+	return (&sql.Printer{Dialect: p.dialect, Hide: p.hide}).Select(query)
+}
