@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/compiler/internal/timeformat"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/rule"
 	sql "github.com/assay/assay/internal/sqltree"
 )
@@ -17,7 +17,7 @@ import (
 // Readings says, for each object that a contract's terms touch, how to type the
 // columns of a text file, so that each cell is converted once for all checks.
 // It serves Assay's own runner.
-func Readings(contract *contracts.Contract, inputs plan.Inputs) map[*contracts.Object][]sql.Reading {
+func Readings(contract *contracts.Contract, inputs planning.Inputs) map[*contracts.Object][]sql.Reading {
 	inputs.Catalog = func(name string) (*sql.Table, error) { return &sql.Table{Path: []string{name}}, nil }
 	dialect := dialects.DuckDB()
 	c := &compilation{

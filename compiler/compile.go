@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
 )
@@ -32,7 +32,7 @@ type Options struct {
 // compilation is what the checks of one contract share.
 type compilation struct {
 	Options
-	Inputs   plan.Inputs
+	Inputs   planning.Inputs
 	contract *contracts.Contract
 	planner  *scan.Planner
 	tables   map[*contracts.Object]*table
@@ -60,7 +60,7 @@ type Statement struct {
 func Compile(contract *contracts.Contract, options Options) (*Plan, error) {
 	unresolved := vars.New(func(string) (string, bool) { return "", false }, nil)
 	unresolved.KeepUnset = true
-	e, err := Prepare(contract, options, plan.Inputs{Variables: unresolved})
+	e, err := Prepare(contract, options, planning.Inputs{Variables: unresolved})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func Compile(contract *contracts.Contract, options Options) (*Plan, error) {
 
 // Prepare is for Assay's own runner. A term that is written wrongly becomes a check whose
 // result is an error.
-func Prepare(contract *contracts.Contract, options Options, inputs plan.Inputs) (*execution, error) {
+func Prepare(contract *contracts.Contract, options Options, inputs planning.Inputs) (*execution, error) {
 	if options.Dialect == nil {
 		return nil, errors.New("no dialect was chosen")
 	}

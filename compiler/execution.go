@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
 )
 
@@ -33,10 +33,10 @@ func (p *execution) add(k *check) {
 
 // Next returns the statements of the next round, which may run concurrently. Call it again
 // once all have been answered or failed, until it returns none.
-func (p *execution) Next() []plan.Statement {
-	var statements []plan.Statement
+func (p *execution) Next() []planning.Statement {
+	var statements []planning.Statement
 	for _, s := range p.compilation.planner.Next() {
-		statements = append(statements, plan.Statement{
+		statements = append(statements, planning.Statement{
 			SQL: s.SQL, Shown: s.Shown, Checks: s.Checks, Authored: s.Authored, MaxRows: s.MaxRows, Sink: s.Sink, Outcome: s,
 		})
 	}

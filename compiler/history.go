@@ -141,7 +141,10 @@ func (k *check) staysOpen(incident history.Incident) func(values) bool {
 		return func(values) bool { return true }
 	}
 	again := k.check(term)
-	return func(v values) bool { return again.verdict(v.day).status != Pass }
+	return func(v values) bool {
+		state, _ := history.Next(history.State{Newest: history.Mark{Status: history.Fail}}, history.Mark{Status: string(again.verdict(v.day).status)})
+		return state.IsOpen()
+	}
 }
 
 func (c *compilation) seriesOf(term *contracts.Term) history.Series {

@@ -51,10 +51,23 @@ func TestPurePackagesReadNoClockOrEnvironment(t *testing.T) {
 	}
 }
 
-func TestStoreDoesNotImportRunner(t *testing.T) {
-	for _, path := range goList(t, "{{.ImportPath}}", "-e", "./store") {
-		if strings.HasPrefix(path, module+"runner") || strings.HasPrefix(path, module+"cmd") {
-			t.Errorf("store depends on %s", path)
+// testRigs may import anything.
+var testRigs = regexp.MustCompile(`^internal/(standin|bench|ducktest)$`)
+
+func TestImportsRunOneWay(t *testing.T) {
+	forbidden := map[string][]string{
+		"runner": {"cmd"}, "store": {"cmd", "runner"}, "compiler": {"cmd", "runner", "store"},
+		"internal": {"cmd", "runner", "store", "compiler"}, "dialects": {"cmd", "runner", "store", "compiler"}, "contracts": {"cmd", "runner", "store", "compiler"},
+	}
+	edges := goList(t, `{{if and .Module .Module.Main}}{{range .Imports}}{{$.ImportPath}}>{{.}} {{end}}{{end}}`, "-e", "./...")
+	if !slices.Contains(edges, module+"runner>"+module+"store") {
+		t.Fatalf("the runner is not among %v", edges)
+	}
+	folder := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
+	for _, edge := range edges {
+		from, to, _ := strings.Cut(edge, ">")
+		if strings.HasPrefix(to, module) && !testRigs.MatchString(strings.TrimPrefix(from, module)) && slices.Contains(forbidden[folder(from)], folder(to)) {
+			t.Errorf("%s imports %s", from, to)
 		}
 	}
 }

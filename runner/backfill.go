@@ -11,7 +11,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/store"
 )
 
@@ -41,7 +41,7 @@ func (r *Runner) backfill(ctx context.Context, contract *contracts.Contract, fir
 		return nil, nil, err
 	}
 	defer s.end()
-	if err := s.compile(plan.Inputs{First: first, Days: count}); err != nil {
+	if err := s.compile(planning.Inputs{First: first, Days: count}); err != nil {
 		return nil, nil, err
 	}
 	s.execute()
@@ -58,7 +58,7 @@ func (r *Runner) backfill(ctx context.Context, contract *contracts.Contract, fir
 	}
 	switch {
 	case len(days) == 0:
-		err = fmt.Errorf("%s: nothing to backfill: %w", contract.Path, plan.ErrNoDailyTerm)
+		err = fmt.Errorf("%s: nothing to backfill: %w", contract.Path, planning.ErrNoDailyTerm)
 	case len(runs) == 0:
 		err = errors.New(contract.Path + ": nothing to backfill: none of those days has ended")
 	}

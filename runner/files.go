@@ -18,7 +18,7 @@ import (
 	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/driver/duck"
 	"github.com/assay/assay/internal/driver/engines"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner/internal/files"
 )
@@ -36,7 +36,7 @@ func (r *Runner) fileSources(contract *contracts.Contract, server contracts.Serv
 	if err != nil {
 		return nil, err
 	}
-	readings := compiler.Readings(contract, plan.Inputs{Variables: variables})
+	readings := compiler.Readings(contract, planning.Inputs{Variables: variables})
 	var sources []files.Source
 	byName := func(a, b *contracts.Object) int { return cmp.Compare(a.Name, b.Name) }
 	for _, object := range slices.Concat(contract.Objects, slices.SortedFunc(maps.Keys(readings), byName)) {

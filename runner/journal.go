@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/durable"
-	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
@@ -33,12 +33,12 @@ func newJournal(where store.Options, results *store.Store) journal {
 
 // journalEntry adds what a run leaves out of its JSON.
 type journalEntry struct {
-	Format    int                `json:"format"`
-	Run       store.Run          `json:"run"`
-	Path      string             `json:"contract_path,omitempty"`
-	Text      string             `json:"contract_text,omitempty"`
-	TermsHash string             `json:"terms_hash,omitempty"`
-	Declared  []history.Declared `json:"declared,omitempty"`
+	Format    int              `json:"format"`
+	Run       store.Run        `json:"run"`
+	Path      string           `json:"contract_path,omitempty"`
+	Text      string           `json:"contract_text,omitempty"`
+	TermsHash string           `json:"terms_hash,omitempty"`
+	Declared  []books.Declared `json:"declared,omitempty"`
 }
 
 // path sorts by time, so that of two runs with one id the store and the sinks both keep the first.

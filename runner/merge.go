@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
@@ -39,7 +40,7 @@ func mergeTwo(both, other store.Run) store.Run {
 	}
 	both.Declared, both.Results = slices.Clone(both.Declared), slices.Clone(both.Results)
 	for _, check := range other.Declared {
-		if !slices.ContainsFunc(both.Declared, func(own history.Declared) bool { return own.CheckID == check.CheckID }) {
+		if !slices.ContainsFunc(both.Declared, func(own books.Declared) bool { return own.CheckID == check.CheckID }) {
 			both.Declared = append(both.Declared, check)
 		}
 	}

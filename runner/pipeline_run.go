@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/past"
 	"github.com/assay/assay/store"
 )
 
@@ -60,14 +61,14 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 	b.prepare(alerting)
 
 	outcomes := make([]Outcome, len(requests))
-	past := &recall{p: p, deliver: !p.options.NoStore, failure: p.noHistory}
+	earlier := &recall{p: p, deliver: !p.options.NoStore, failure: p.noHistory}
 	var checks errgroup.Group
 	checks.SetLimit(contractsAtOnce)
 	for _, group := range groups {
 		checks.Go(func() error {
 			var runs []store.Run
 			for _, i := range group {
-				outcomes[i] = r.check(ctx, requests[i], past)
+				outcomes[i] = r.check(ctx, requests[i], earlier)
 				if runs = append(runs, storable(outcomes[i].Runs)...); requests[i].Done != nil {
 					requests[i].Done()
 				}
@@ -112,7 +113,7 @@ func (r *Runner) groupByHistory(requests []Request) (groups [][]int, alerting []
 }
 
 // check is the pipeline's first step. It reads the store and writes nothing.
-func (r *Runner) check(ctx context.Context, request Request, past *recall) (outcome Outcome) {
+func (r *Runner) check(ctx context.Context, request Request, earlier *recall) (outcome Outcome) {
 	if outcome.Err = context.Cause(ctx); outcome.Err != nil {
 		return outcome
 	}
@@ -121,7 +122,7 @@ func (r *Runner) check(ctx context.Context, request Request, past *recall) (outc
 		return outcome
 	}
 	if request.History == nil {
-		request.History = past.historyOf(ctx, request)
+		request.History = (*past.History)(earlier.historyOf(ctx, request))
 	}
 	run, tables, err := r.runAndList(ctx, request.Contract, request.Options, badrows.Want{Samples: request.Samples})
 	if err != nil {

@@ -6,18 +6,18 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/driver"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 )
 
 // Preview connects and plans a run, but reads no data. It also lists the terms
 // that the run could not measure.
-func (r commands) Preview(ctx context.Context, contract *contracts.Contract, options Options) ([]plan.Preview, []contracts.Problem, error) {
+func (r commands) Preview(ctx context.Context, contract *contracts.Contract, options Options) ([]planning.Preview, []contracts.Problem, error) {
 	s, err := r.begin(ctx, contract, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer s.end()
-	if err := s.compile(plan.Inputs{}); err != nil {
+	if err := s.compile(planning.Inputs{}); err != nil {
 		return nil, nil, err
 	}
 	jobs := s.next()
@@ -27,9 +27,9 @@ func (r commands) Preview(ctx context.Context, contract *contracts.Contract, opt
 	if s.outage != nil {
 		return nil, nil, errors.New(contract.Path + ": " + s.variables.Hide(s.outage.Error()))
 	}
-	statements := make([]plan.Preview, len(jobs))
+	statements := make([]planning.Preview, len(jobs))
 	for i, job := range jobs {
-		statements[i] = plan.Preview{SQL: job.Shown, Checks: job.Checks, Bytes: job.estimate}
+		statements[i] = planning.Preview{SQL: job.Shown, Checks: job.Checks, Bytes: job.estimate}
 	}
 	return statements, s.plan.Unenforced(), nil
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/draft"
 	"github.com/assay/assay/internal/driver"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/sqltree"
 	"github.com/assay/assay/runner/internal/profile"
@@ -181,7 +181,7 @@ func (p *profiling) try(selects func(*contracts.Term) bool) (_ []compiler.Result
 		return nil, err
 	}
 	p.options.Select = selects
-	if err := p.compile(plan.Inputs{}); err != nil {
+	if err := p.compile(planning.Inputs{}); err != nil {
 		return nil, err
 	}
 	p.execute()

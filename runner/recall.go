@@ -48,10 +48,10 @@ func (c *recall) read(ctx context.Context, contract *contracts.Contract, server 
 	ctx, cancel := context.WithTimeout(ctx, recallTimeout)
 	defer cancel()
 	// Reading comes first, because it gives up sooner on a store that is locked or down.
-	past := c.p.history.Recall(ctx, contract, server, asOf)
+	past := c.p.history.HistoryBefore(ctx, contract, server, asOf)
 	if past.Unread == nil && c.deliver && c.p.results.Pending() > 0 {
 		if past = (&history.History{Unread: c.p.results.Deliver(ctx)}); past.Unread == nil {
-			past = c.p.history.Recall(ctx, contract, server, asOf)
+			past = c.p.history.HistoryBefore(ctx, contract, server, asOf)
 		}
 	}
 	c.failure, c.deliver = past.Unread, false

@@ -17,8 +17,8 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/config"
-	"github.com/assay/assay/internal/history"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/past"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
@@ -80,7 +80,8 @@ type Options struct {
 	Timeout time.Duration
 	// MaxBytes caps what all of the Runner's runs may be billed for together.
 	MaxBytes int64
-	History  *history.History
+	// History is what some terms are judged by. A Pipeline reads it from the store.
+	History *past.History
 
 	// Progress, if set, receives how many statements have ended, and how many are known.
 	Progress func(done, total int)
@@ -103,7 +104,7 @@ func (r *Runner) runAndList(ctx context.Context, contract *contracts.Contract, o
 		return store.Run{}, nil, err
 	}
 	defer s.end()
-	if err := s.compile(plan.Inputs{Tuned: true}); err != nil {
+	if err := s.compile(planning.Inputs{Tuned: true}); err != nil {
 		return store.Run{}, nil, err
 	}
 	s.execute()

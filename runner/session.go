@@ -14,14 +14,15 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/driver"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
 
 // execution is what compiler.Prepare gives.
 type execution interface {
-	Next() []plan.Statement
+	Next() []planning.Statement
 	Abandon(reason error)
 	Results() []compiler.Result
 	Days() (days [][]compiler.Result, ends []time.Time, leftOut []string)
@@ -119,8 +120,8 @@ func (s *session) cause(err error) error {
 	return err
 }
 
-func (s *session) compile(inputs plan.Inputs) (err error) {
-	inputs.Variables, inputs.History, inputs.Catalog = s.variables, s.options.History, s.catalog()
+func (s *session) compile(inputs planning.Inputs) (err error) {
+	inputs.Variables, inputs.History, inputs.Catalog = s.variables, (*history.History)(s.options.History), s.catalog()
 	options := compiler.Options{
 		Dialect: s.target.dialect, AsOf: s.options.AsOf, Now: s.options.Now,
 		Window: s.options.Window, Select: s.options.Select,
@@ -155,7 +156,7 @@ func onlyOutage(err error) error {
 
 // job is a statement, ready to send.
 type job struct {
-	plan.Statement
+	planning.Statement
 	request  driver.Request
 	estimate *int64 // Of the bytes that it will be billed for.
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/rule"
 )
 
@@ -20,7 +20,7 @@ func (r *Run) Describe(contract *contracts.Contract) {
 	r.Declared = nil
 	seen := map[string]bool{}
 	declare := func(checkID string, object *contracts.Object) {
-		check := history.Declared{CheckID: checkID}
+		check := books.Declared{CheckID: checkID}
 		if object != nil {
 			check.Window = rule.WindowLabel(object.Settings.Window)
 		}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/books"
 )
 
 func testContractDetails(t *testing.T, s *Store) {
 	runs := []Run{nightly(1, "a=pass", "gone=pass"), nightly(2, "a=fail", "gone=pass"), nightly(3, "a=pass"), nightly(4, "b=warn")}
 	runs[1].Results[0].Message = "too many"
-	runs[2].ContractHash, runs[2].ContractVersion, runs[2].Declared = "new", "1.1.0", []history.Declared{{CheckID: "a"}}
+	runs[2].ContractHash, runs[2].ContractVersion, runs[2].Declared = "new", "1.1.0", []books.Declared{{CheckID: "a"}}
 	runs[2].ContractPath, runs[2].ContractText = "shop.yaml", "id: shop"
 	runs[3].Server = "test"
 	save(t, s, runs...)

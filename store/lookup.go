@@ -37,6 +37,11 @@ func (s *Store) lookUp(ctx context.Context, use func(session) error) error {
 	return err
 }
 
+// internalStore has the methods of history.Store, which Store does not export.
+type internalStore struct{ *Store }
+
+var _ history.Store = internalStore{}
+
 func (s internalStore) LastSlots(ctx context.Context) (slots []history.LastSlot, err error) {
 	err = s.lookUp(ctx, func(db session) error {
 		slots, err = selectRows[history.LastSlot](ctx, db, `

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/durable"
 	"github.com/assay/assay/internal/history"
 )
@@ -41,10 +42,10 @@ type outboxEntry struct {
 // outboxRun adds what a run leaves out of its JSON.
 type outboxRun struct {
 	Run
-	Path   string             `json:"contract_path,omitempty"`
-	Text   string             `json:"contract_text,omitempty"`
-	Terms  string             `json:"terms_hash,omitempty"`
-	Checks []history.Declared `json:"declared,omitempty"`
+	Path   string           `json:"contract_path,omitempty"`
+	Text   string           `json:"contract_text,omitempty"`
+	Terms  string           `json:"terms_hash,omitempty"`
+	Checks []books.Declared `json:"declared,omitempty"`
 }
 
 // outboxBatch is what one or more entries hold.

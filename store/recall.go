@@ -14,7 +14,7 @@ import (
 // the two weeks that it needs, even at a run a minute.
 const recalledValues = 25_000
 
-func (s internalStore) Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
+func (s internalStore) HistoryBefore(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
 	h := &history.History{Values: map[history.Series][]history.Point{}}
 	if !history.NeedsOf(contract).Any() {
 		return h

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/books"
 )
 
 // Trigger is what started a run.
@@ -46,10 +46,10 @@ type Run struct {
 	Results []compiler.Result `json:"results"`
 
 	// These feed the audit trail, not the output. Describe sets them.
-	ContractPath string             `json:"-"`
-	ContractText string             `json:"-"`
-	TermsHash    string             `json:"-"`
-	Declared     []history.Declared `json:"-"`
+	ContractPath string           `json:"-"`
+	ContractText string           `json:"-"`
+	TermsHash    string           `json:"-"`
+	Declared     []books.Declared `json:"-"`
 }
 
 // Query is one statement that read data. Its SQL has variables unresolved.

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/books"
 )
 
 var update = flag.Bool("update", false, "write the samples of the current format")
@@ -43,7 +43,7 @@ func TestSamplesOfEachFormatOpen(t *testing.T) {
 	if *update {
 		s := New(Options{StateDir: t.TempDir()})
 		run := fullRun()
-		run.TermsHash, run.Declared = "terms", []history.Declared{{CheckID: "orders.text", Window: "1d"}}
+		run.TermsHash, run.Declared = "terms", []books.Declared{{CheckID: "orders.text", Window: "1d"}}
 		if err := s.Books().EnqueueNotices(notice("a", 2, false)); err != nil {
 			t.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
@@ -24,7 +25,7 @@ func edition(run Run, hash string, checks ...string) Run {
 	run.ContractHash, run.ContractText = hash, "text "+hash
 	for _, check := range checks {
 		id, window, _ := strings.Cut(check, "=")
-		run.Declared = append(run.Declared, history.Declared{CheckID: id, Window: window})
+		run.Declared = append(run.Declared, books.Declared{CheckID: id, Window: window})
 	}
 	return run
 }
@@ -146,7 +147,7 @@ func testPrune(t *testing.T, s *Store) {
 
 func testRecall(t *testing.T, s *Store) {
 	contract := &contracts.Contract{ID: "shop", Terms: []*contracts.Term{{Rule: rule.Availability{}}, {Rule: rule.TimeToNotify{}}, {Rule: rule.Anomaly{CheckID: "a"}}}}
-	if h := s.Books().Recall(t.Context(), contract, "prod", night(7)); h.Unread != nil || h.Runs != 0 {
+	if h := (internalStore{s}).HistoryBefore(t.Context(), contract, "prod", night(7)); h.Unread != nil || h.Runs != 0 {
 		t.Errorf("an empty store gave %+v", h)
 	}
 	backfill, again, dev, down := nightly(1, "a=pass", "c=fail"), nightly(2, "a=pass"), nightly(3, "a=pass"), outage(nightly(5, "a=error"))
@@ -168,7 +169,7 @@ func testRecall(t *testing.T, s *Store) {
 			{Series: history.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: history.Series{CheckID: "a"}, OpenedAt: night(6)},
 		},
 	}
-	if diff := cmp.Diff(want, s.Books().Recall(t.Context(), contract, "prod", night(7))); diff != "" {
+	if diff := cmp.Diff(want, internalStore{s}.HistoryBefore(t.Context(), contract, "prod", night(7))); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
 )
@@ -90,7 +90,7 @@ func (a *app) showBackfill(outcomes []runner.Outcome, complete bool, f runFlags)
 	var summaries []func(palette) string
 	for _, outcome := range outcomes {
 		runs, leftOut, err := outcome.Runs, outcome.LeftOut, outcome.Err
-		if errors.Is(err, plan.ErrNoDailyTerm) && len(outcomes) > 1 {
+		if errors.Is(err, planning.ErrNoDailyTerm) && len(outcomes) > 1 {
 			a.warnf("%v", err)
 			continue
 		}

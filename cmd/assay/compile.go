@@ -19,7 +19,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/driver/engines"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner"
 )
@@ -32,8 +32,8 @@ type compileFlags struct {
 
 // compiled is the statements of one contract.
 type compiled struct {
-	ContractID string         `json:"contract_id"`
-	Statements []plan.Preview `json:"statements"`
+	ContractID string             `json:"contract_id"`
+	Statements []planning.Preview `json:"statements"`
 }
 
 func (a *app) compileCommand() *cobra.Command {
@@ -69,7 +69,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 		if err != nil {
 			return err
 		}
-		preview = func(_ context.Context, contract *contracts.Contract, options runner.Options) ([]plan.Preview, []contracts.Problem, error) {
+		preview = func(_ context.Context, contract *contracts.Contract, options runner.Options) ([]planning.Preview, []contracts.Problem, error) {
 			return a.previewOffline(contract, dialect, options, true)
 		}
 	}
@@ -104,7 +104,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 }
 
 // previewOffline plans a run from the contract alone, for the server of that dialect if it has one.
-func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dialect, run runner.Options, keepUnset bool) ([]plan.Preview, []contracts.Problem, error) {
+func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dialect, run runner.Options, keepUnset bool) ([]planning.Preview, []contracts.Problem, error) {
 	variables := vars.New(os.LookupEnv, a.config.Variables)
 	variables.KeepUnset = keepUnset
 	options := compiler.Options{
@@ -122,13 +122,13 @@ func (a *app) previewOffline(contract *contracts.Contract, dialect dialects.Dial
 	} else if run.Server != "" {
 		return nil, nil, fmt.Errorf("%s has no server %q", contract.Path, run.Server)
 	}
-	prepared, err := compiler.Prepare(contract, options, plan.Inputs{Variables: variables})
+	prepared, err := compiler.Prepare(contract, options, planning.Inputs{Variables: variables})
 	if err != nil {
 		return nil, nil, err
 	}
-	statements := []plan.Preview{}
+	statements := []planning.Preview{}
 	for _, s := range prepared.Next() {
-		statements = append(statements, plan.Preview{SQL: s.Shown, Checks: s.Checks})
+		statements = append(statements, planning.Preview{SQL: s.Shown, Checks: s.Checks})
 	}
 	return statements, append(prepared.Unwindowed(), prepared.Unenforced()...), nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -78,7 +79,17 @@ func (a *app) schedule(ctx context.Context, args []string, f scheduleFlags) erro
 		return err
 	}
 	if address := cmp.Or(f.listen, a.config.Schedule.Listen); address != "" {
-		schedule.Listen = func() (net.Listener, error) { return listenOn(address) }
+		server := &http.Server{ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
+		defer func() { _ = server.Close() }()
+		schedule.Locked = func(stats func() runner.ScheduleStats) error {
+			listener, err := listenOn(address)
+			if err == nil {
+				server.Handler = monitoring(stats)
+				go func() { _ = server.Serve(listener) }()
+				log.Info("listening", "address", listener.Addr().String())
+			}
+			return err
+		}
 	}
 	return pipeline.Schedule(ctx, schedule)
 }

@@ -39,6 +39,7 @@ type deployment struct {
 	mu       sync.Mutex
 	refusals int // The receiver answers 503 this many more times.
 	events   []string
+	alerts   []sentAlert
 }
 
 func newDeployment(t *testing.T) *deployment {
@@ -53,6 +54,7 @@ func newDeployment(t *testing.T) *deployment {
 		}
 		var sent sentAlert
 		_ = json.NewDecoder(r.Body).Decode(&sent)
+		d.alerts = append(d.alerts, sent)
 		d.events = append(d.events, fmt.Sprint(sent.Event, " ", sent.Checks[0].CheckID))
 	}))
 	t.Cleanup(receiver.Close)
@@ -108,18 +110,43 @@ func (d *deployment) answer(sql string) string {
 	return row
 }
 
-// startScheduler logs to a file of its own, and gives a function that reads it.
+// logBuffer is a process's log while it is being written.
+type logBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *logBuffer) Write(line []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(line)
+}
+
+func (b *logBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
+
+// startScheduler also gives a function that reads its log.
 func (d *deployment) startScheduler(args ...string) (cmd *exec.Cmd, log func() string) {
-	file, err := os.Create(filepath.Join(d.TempDir(), "log"))
-	d.check(err)
-	defer func() { _ = file.Close() }()
+	buffer := &logBuffer{}
 	cmd = d.command(append([]string{"schedule", "."}, args...)...)
-	cmd.Stderr = file
+	cmd.Stderr = buffer
 	d.check(cmd.Start())
-	return cmd, func() string {
-		text, _ := os.ReadFile(file.Name())
-		return string(text)
-	}
+	return cmd, buffer.String
+}
+
+func (d *deployment) refuse(times int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.refusals = times
+}
+
+func (d *deployment) received() string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return strings.Join(d.events, "\n")
 }
 
 func (d *deployment) await(log func() string, text string, times int) {

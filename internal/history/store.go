@@ -10,9 +10,9 @@ import (
 // Store is what the pipeline asks of the results store beyond its exported
 // methods. The reads soon give up on a store that is locked or down.
 type Store interface {
-	// Recall gathers what a contract's terms need to know of its runs on a server
+	// HistoryBefore gathers what a contract's terms need to know of its runs on a server
 	// before asOf. If the store cannot be read, the History says so.
-	Recall(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *History
+	HistoryBefore(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *History
 	// LastSlots tells a scheduler without state of its own where the last one stopped.
 	LastSlots(ctx context.Context) ([]LastSlot, error)
 	// LastStarts gives the start of each contract's most recent run or retirement.

@@ -14,12 +14,6 @@ const OutageCheck = "(outage)"
 // is no longer checked on its server. It closes every incident there.
 const Retired = "retired"
 
-// Declared is a check that a contract has, with the window that it asks for.
-type Declared struct {
-	CheckID string `json:"check_id"`
-	Window  string `json:"window,omitempty"`
-}
-
 // Result is the status of one series in a run.
 type Result struct {
 	Series
@@ -30,7 +24,7 @@ type Result struct {
 type Run struct {
 	Position
 	ContractHash string
-	Declared     []Declared
+	Windows      map[string]string // The window that the contract gives each of its checks.
 	Results      []Result
 
 	Outage, Backfill, Missed, Retired bool
@@ -74,16 +68,12 @@ func (t *Tracker) Add(run Run) (events []Event) {
 			events = append(events, t.Apply(series, Mark{run.Position, status}))
 		}
 	}
-	windows := map[string]string{}
-	for _, check := range run.Declared {
-		windows[check.CheckID] = check.Window
-	}
 	// A backfill shows neither what the contract was at the time, nor whether the data could be read.
 	current := !run.Backfill && !run.Missed && !run.Retired
-	edited := current && run.ContractHash != t.ContractHash && len(windows) > 0
+	edited := current && run.ContractHash != t.ContractHash && len(run.Windows) > 0
 	late := run.Compare(t.Newest) < 0
 	for _, series := range slices.SortedFunc(maps.Keys(t.States), func(a, b Series) int { return strings.Compare(a.key(), b.key()) }) {
-		window, kept := windows[series.CheckID]
+		window, kept := run.Windows[series.CheckID]
 		earlier, was := t.Windows[series.CheckID]
 		rewindowed := !late && was && earlier == series.Window && window != series.Window
 		if run.Retired || edited && series.CheckID != OutageCheck && (!kept || rewindowed) {
@@ -103,7 +93,7 @@ func (t *Tracker) Add(run Run) (events []Event) {
 	if run.Retired && run.Compare(t.RetiredAt) > 0 {
 		t.RetiredAt = run.Position
 	} else if current && !late {
-		t.Newest, t.ContractHash, t.Windows = run.Position, run.ContractHash, windows
+		t.Newest, t.ContractHash, t.Windows = run.Position, run.ContractHash, run.Windows
 	}
 	return events
 }

@@ -151,8 +151,11 @@ func (l *ledger) remember(run store.Run) {
 
 func trackedRun(run store.Run) history.Run {
 	tracked := history.Run{
-		Position: history.PositionOf(run.AsOf, run.StartedAt, run.ID), ContractHash: run.ContractHash, Declared: run.Declared,
+		Position: history.PositionOf(run.AsOf, run.StartedAt, run.ID), ContractHash: run.ContractHash, Windows: map[string]string{},
 		Outage: run.Outage != "", Backfill: run.Trigger == store.Backfill, Missed: run.Missed > 0, Retired: run.Status == history.Retired,
+	}
+	for _, check := range run.Declared {
+		tracked.Windows[check.CheckID] = check.Window
 	}
 	for _, r := range run.Results {
 		tracked.Results = append(tracked.Results, history.Result{Series: history.Series{CheckID: r.CheckID, Window: r.Window}, Status: string(r.Status)})

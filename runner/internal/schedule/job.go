@@ -109,7 +109,7 @@ func (j *job) adopt(o *assignment) {
 	}
 	j.progress.adopt(o.plan, from)
 	j.save()
-	j.s.metrics.track(j.jobKey, j.progress.Succeeded)
+	j.s.counters.track(j.jobKey, j.progress.Succeeded)
 }
 
 // save only complains: a run that is repeated after a restart is still stored once.
@@ -150,9 +150,7 @@ func (j *job) runSlot(ctx, runs context.Context, plan *calendar.Plan, slot time.
 }
 
 func (j *job) report(run store.Run, missed int64) {
-	if j.plan() != nil {
-		j.s.metrics.count(j.jobKey, run, missed)
-	}
+	j.s.counters.count(j.jobKey, run, missed, j.progress.Succeeded)
 	if missed > 0 {
 		j.log.Warn("slots were missed", "slots", missed, "before", run.AsOf)
 	}

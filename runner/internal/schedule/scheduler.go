@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -69,10 +68,10 @@ const stopGrace = 5 * time.Second
 // Scheduler runs contracts on their schedules.
 type Scheduler struct {
 	Options
-	dir     string
-	limiter *limiter
-	metrics *metrics
-	working sync.WaitGroup
+	dir      string
+	limiter  *limiter
+	counters counters
+	working  sync.WaitGroup
 
 	// These belong to the goroutine of Run.
 	files     map[string]*file
@@ -80,7 +79,6 @@ type Scheduler struct {
 	pathsNote string
 
 	lastSlots func() []history.LastSlot
-	heartbeat atomic.Int64
 }
 
 // New makes a Scheduler, which does nothing until Run.
@@ -92,8 +90,7 @@ func New(options Options) *Scheduler {
 		Options: options, dir: filepath.Join(options.StateDir, "scheduler"), limiter: newLimiter(options.Concurrency, options.PerServer),
 		files: map[string]*file{}, jobs: map[jobKey]*job{},
 	}
-	s.metrics = newMetrics(s)
-	s.heartbeat.Store(time.Now().Unix())
+	s.counters.contracts, s.counters.totals.LastPoll = map[jobKey]*ContractStats{}, time.Now()
 	return s
 }
 
@@ -135,7 +132,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 		if s.refresh(ctx) {
 			s.assign(ctx, runs)
 		}
-		s.heartbeat.Store(time.Now().Unix())
+		s.counters.set(func(stats *Stats) { stats.LastPoll = time.Now() })
 		pause = min(max(s.Poll, 20*(time.Since(began)-settleTime)), 30*s.Poll) // A large folder is looked at less often.
 	}
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -203,12 +202,10 @@ func TestAPanicTouchesNoOtherContract(t *testing.T) {
 			t.Error("the panic's value is in the log")
 		}
 
-		for path, want := range map[string]string{"/healthz": "ok", "/metrics": `assay_run_failures_total{contract="panics",server="p"} 2`} {
-			page := httptest.NewRecorder()
-			r.scheduler.Handler().ServeHTTP(page, httptest.NewRequest("GET", path, nil))
-			if page.Code != 200 || !strings.Contains(page.Body.String(), want) {
-				t.Errorf("%s: %d %s", path, page.Code, page.Body)
-			}
+		stats := r.scheduler.Stats()
+		panics := stats.Contracts[slices.IndexFunc(stats.Contracts, func(c ContractStats) bool { return c.ContractID == "panics" })]
+		if stats.Loaded != 2 || time.Since(stats.LastPoll) > time.Minute || panics.Runs["error"] != 2 || !panics.LastSuccess.IsZero() {
+			t.Errorf("got %+v", stats)
 		}
 	})
 }

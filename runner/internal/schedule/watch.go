@@ -193,7 +193,7 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 	for key, j := range s.jobs {
 		if plans[key] == nil && j.plan() != nil {
 			j.follow(nil)
-			s.metrics.forget(key)
+			s.counters.forget(key)
 			s.Log.Info("contract removed", "contract", key.contractID, "server", key.server)
 		}
 	}
@@ -208,6 +208,5 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 			j.log.Info("contract loaded", "version", plan.Contract.Version, "path", plan.Contract.Path)
 		}
 	}
-	s.metrics.contracts.Set(float64(len(plans)))
-	s.metrics.badFiles.Set(float64(badFiles))
+	s.counters.set(func(stats *Stats) { stats.Loaded, stats.BadFiles = len(plans), badFiles })
 }

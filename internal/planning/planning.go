@@ -1,5 +1,5 @@
-// Package plan is what passes between the compiler and the runner.
-package plan
+// Package planning is what passes between the compiler and the runner.
+package planning
 
 import (
 	"errors"

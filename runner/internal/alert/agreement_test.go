@@ -1,0 +1,184 @@
+package alert
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/standin"
+	"github.com/assay/assay/store"
+)
+
+func onEveryStore(t *testing.T, test func(t *testing.T, results *store.Store, contracts int)) {
+	t.Run("duckdb", func(t *testing.T) { test(t, store.New(store.Options{StateDir: t.TempDir()}), 300) })
+	standin.Each(t, func(t *testing.T, w *standin.Warehouse) {
+		test(t, store.New(store.Options{StateDir: t.TempDir(), Warehouse: &w.Connection}), 25)
+	})
+}
+
+// randomRuns has edits, windows, outages, retirements, backfills, missed slots,
+// ties and times in the future. It is in no order, and so has late arrivals too.
+func randomRuns(random *rand.Rand, contractID string, withEdits bool) (runs []store.Run) {
+	sometimes := func(oneIn int) bool { return random.IntN(oneIn) == 0 }
+	texts := [][]books.Declared{
+		{{CheckID: "a"}, {CheckID: "b", Window: "1d"}, {CheckID: "c", Window: "1d"}},
+		{{CheckID: "a"}, {CheckID: "b", Window: "6h"}, {CheckID: "c", Window: "1d"}},
+		{{CheckID: "b", Window: "1d"}},
+	}
+	for n := range 1 + random.IntN(12) {
+		asOf := time.Date(2026, 1, 1+3*random.IntN(10), 2, 0, 0, 0, time.UTC)
+		run := store.Run{ID: fmt.Sprint(contractID, "-", n), ContractID: contractID, Server: "prod", AsOf: asOf, StartedAt: asOf}
+		if sometimes(10) {
+			run.Status = history.Retired
+			runs = append(runs, run)
+			continue
+		}
+		if run.StartedAt = asOf.Add(time.Duration(random.IntN(3)) * time.Hour); sometimes(10) {
+			run.AsOf = asOf.AddDate(1, 0, 0)
+		}
+		text := 0
+		if withEdits && sometimes(2) {
+			text = random.IntN(len(texts))
+		}
+		run.ContractHash, run.ContractText, run.Declared = fmt.Sprint(contractID, "/", text), "text", texts[text]
+		statuses := []compiler.Status{compiler.Pass, compiler.Pass, compiler.Fail, compiler.Warn, compiler.Error, compiler.Skipped}
+		switch {
+		case sometimes(8):
+			run.Outage, statuses = "down", []compiler.Status{compiler.Error, compiler.Error, compiler.Error, compiler.Fail}
+		case sometimes(10):
+			run.Missed, statuses = 1, []compiler.Status{compiler.Skipped}
+		case withEdits && sometimes(8):
+			run.Trigger = store.Backfill
+		}
+		for _, check := range run.Declared[random.IntN(2):] {
+			result := compiler.Result{CheckID: check.CheckID, Window: check.Window, Status: statuses[random.IntN(len(statuses))]}
+			if sometimes(8) {
+				result.Window = "7d"
+			}
+			run.Results = append(run.Results, result)
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func randomStore(t *testing.T, results *store.Store, contracts int, withEdits bool) (histories [][]store.Run) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for n := range contracts {
+		histories = append(histories, randomRuns(random, fmt.Sprint("c", n), withEdits))
+	}
+	if err := results.Save(t.Context(), slices.Concat(histories...)...); err != nil {
+		t.Fatal(err)
+	}
+	return histories
+}
+
+func wantSameLines(t *testing.T, view, ledgers []string, atLeast int) {
+	t.Helper()
+	slices.Sort(view)
+	slices.Sort(ledgers)
+	if diff := gocmp.Diff(view, ledgers); diff != "" || len(view) < atLeast {
+		t.Errorf("of %d incidents, -view +ledgers:\n%s", len(view), diff)
+	}
+}
+
+func TestTheLedgerAndTheViewFindTheSameIncidents(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, results *store.Store, contracts int) {
+		var view, ledgers []string
+		for _, runs := range randomStore(t, results, contracts, true) {
+			slices.SortFunc(runs, func(a, b store.Run) int { return trackedRun(a).Compare(trackedRun(b).Position) })
+			l, lastBroken := &ledger{}, map[*incident]compiler.Status{}
+			add := func(i *incident, closedAt any) {
+				ledgers = append(ledgers, fmt.Sprintln(runs[0].ContractID, i.CheckID, i.Window, lastBroken[i], i.OpenedAt, closedAt, i.ClosedBy))
+			}
+			for _, run := range runs {
+				l.add(shop(), run, true)
+				for _, i := range l.Open {
+					lastBroken[i] = i.Status
+					i.markNotified("route", i.Status)
+				}
+				for _, i := range l.Ended {
+					add(i, trackedRun(run).Time)
+				}
+				l.Ended = nil
+			}
+			for _, i := range l.Open {
+				add(i, nil)
+			}
+		}
+		steps := map[any]Step{"pass": Resolved, "removed": Removed}
+		for _, row := range must(results.Query(t.Context(), "SELECT contract_id, check_id, window_length, status, opened_at, closed_at, closed_by FROM incidents")).Rows {
+			view = append(view, fmt.Sprintln(append(row[:6:6], steps[row[6]])...))
+		}
+		wantSameLines(t, view, ledgers, 2*contracts)
+	})
+}
+
+func TestLateRunsLeaveTheSameIncidentsOpen(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, results *store.Store, contracts int) {
+		histories := randomStore(t, results, contracts, false)
+		var ids, view, viewWithTimes, alone, synced []string
+		for _, i := range must(results.OpenIncidents(t.Context())) {
+			view = append(view, fmt.Sprintln(i.ContractID, i.CheckID, i.Window, i.Status))
+			viewWithTimes = append(viewWithTimes, fmt.Sprintln(i.ContractID, i.CheckID, i.Window, i.OpenedAt.UTC()))
+		}
+		for _, runs := range histories {
+			ids = append(ids, runs[0].ContractID)
+		}
+		stored := must(historyOf(results).AlertStates(t.Context(), ids))
+		for n, runs := range histories {
+			l := &ledger{}
+			for _, run := range runs {
+				l.add(shop(), run, true)
+			}
+			for _, i := range l.Open {
+				alone = append(alone, fmt.Sprintln(ids[n], i.CheckID, i.Window, i.Status))
+			}
+			// Only the store can say whether a late run has moved an incident's beginning.
+			l.adopt(*cmp.Or(stored[history.Contract{ID: ids[n], Server: "prod"}], &history.AlertState{}))
+			for _, i := range l.Open {
+				synced = append(synced, fmt.Sprintln(ids[n], i.CheckID, i.Window, i.OpenedAt))
+			}
+		}
+		wantSameLines(t, view, alone, contracts/2)
+		wantSameLines(t, viewWithTimes, synced, contracts/2)
+	})
+}
+
+// Machines take turns on one store: two that keep their state, and one that has none.
+func TestEachIncidentIsAlertedOnceWhicheverMachineFindsIt(t *testing.T) {
+	random, results := rand.New(rand.NewPCG(5, 6)), store.New(store.Options{StateDir: t.TempDir()})
+	dirs, changes := []string{t.TempDir(), t.TempDir()}, map[string][]Step{}
+	for range 40 {
+		n, boxes := notifier(append(dirs[:2:2], t.TempDir())[random.IntN(3)], historyOf(results), to("team"))
+		n.Prepare(t.Context(), time.Now(), shopOnProd)()
+		verdicts := []string{"pass", "fail"}
+		run := observe(t, n, shop(), "a="+verdicts[random.IntN(2)], "b="+verdicts[random.IntN(2)])
+		if flush(t, n, 0); results.Save(t.Context(), run) != nil {
+			t.Fatal("the run was not stored")
+		}
+		for _, alert := range boxes[0].alerts {
+			for _, change := range alert.Checks {
+				key := fmt.Sprintln(change.CheckID, change.OpenedAt)
+				changes[key] = append(changes[key], change.Step)
+			}
+		}
+	}
+	want := map[string][]Step{}
+	for _, row := range must(results.Query(t.Context(), "SELECT check_id, opened_at, closed_at FROM incidents")).Rows {
+		if want[fmt.Sprintln(row[:2]...)] = []Step{Opened, Resolved}; row[2] == nil {
+			want[fmt.Sprintln(row[:2]...)] = []Step{Opened}
+		}
+	}
+	if diff := gocmp.Diff(want, changes); diff != "" || len(want) < 10 {
+		t.Errorf("of %d incidents, -view +alerts:\n%s", len(want), diff)
+	}
+}
