@@ -10,7 +10,7 @@ import (
 // A warehouse's answer is held in memory, because it may have to be fetched again.
 const mostInProcess, mostFromAWarehouse = 1_000_000_000, 1_000_000
 
-// list fetches offending rows once the verdicts are in, so that trouble here
+// list fetches offending rows once the verdicts are in, so that a failure here
 // changes none of them. The run is charged for the statements, and gets no rows.
 func (s *session) list(run *store.Run, want badrows.Want) []badrows.Table {
 	if want == (badrows.Want{}) {

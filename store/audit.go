@@ -54,9 +54,9 @@ func termsHash(contract *contracts.Contract) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(promises, "\n"))))
 }
 
-// silentEdits finds the runs that bring a new text with other terms than the
+// unversionedEdits finds the runs that bring a new text with other terms than the
 // last one had under the same version number.
-func silentEdits(ctx context.Context, db session, runs []Run) ([]error, error) {
+func unversionedEdits(ctx context.Context, db session, runs []Run) ([]error, error) {
 	versioned := slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return run.TermsHash == "" || run.ContractVersion == "" })
 	if len(versioned) == 0 {
 		return nil, nil

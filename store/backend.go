@@ -25,8 +25,8 @@ type backend interface {
 	// use connects for the length of one call. Reading a store that does not
 	// exist gives ErrEmpty, and makes nothing.
 	use(ctx context.Context, mode access, do func(session) error) error
-	// hurried is the same place, with less patience when it is locked or down.
-	hurried() backend
+	// withShortWaits is the same place, given up on sooner when it is locked or down.
+	withShortWaits() backend
 }
 
 // session is one connection to a backend. Its statements take ? for a value.

@@ -76,11 +76,11 @@ var lockHolder = regexp.MustCompile(`held in (.*?\(PID \d+\))`)
 func explainAttach(err error) error {
 	message := err.Error()
 	if holder := lockHolder.FindStringSubmatch(message); holder != nil {
-		return fmt.Errorf("%w: %s", errHeld, holder[1])
+		return fmt.Errorf("%w: %s", errLocked, holder[1])
 	}
 	switch {
 	case duck.IsLocked(err):
-		return errHeld
+		return errLocked
 	case strings.Contains(message, "not a valid DuckDB database"):
 		return errors.New("this is not a DuckDB file")
 	}

@@ -25,13 +25,13 @@ const (
 	retryInterval = 20 * time.Millisecond
 )
 
-var errHeld = errors.New("another program has the store open")
+var errLocked = errors.New("another program has the store open")
 
 // duckFile is a store in a DuckDB file.
 type duckFile struct {
-	path    string
-	inHurry bool
-	warn    func(error)
+	path       string
+	shortWaits bool
+	warn       func(error)
 }
 
 func (f duckFile) String() string { return f.path }
@@ -54,17 +54,17 @@ func absolute(path string) string {
 	return path
 }
 
-func (f duckFile) hurried() backend {
-	f.inHurry = true
+func (f duckFile) withShortWaits() backend {
+	f.shortWaits = true
 	return f
 }
 
-var heldRetries = retry.Policy{First: 3 * retryInterval, Longest: 3 * retryInterval, Jitter: 0.6}
+var lockedRetries = retry.Policy{First: 3 * retryInterval, Longest: 3 * retryInterval, Jitter: 0.6}
 
 func (f duckFile) use(ctx context.Context, mode access, do func(session) error) error {
-	patience := waitToRead
+	longestWait := waitToRead
 	if mode == readWrite {
-		patience = waitToWrite
+		longestWait = waitToWrite
 		if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
 			return err
 		}
@@ -73,11 +73,11 @@ func (f duckFile) use(ctx context.Context, mode access, do func(session) error) 
 	} else if f.absent() {
 		return ErrEmpty
 	}
-	if f.inHurry {
-		patience = waitToLookUp
+	if f.shortWaits {
+		longestWait = waitToLookUp
 	}
-	return heldRetries.Do(ctx, func() error { return f.useOnce(ctx, mode, do) }, func(failure retry.Failure) bool {
-		return errors.Is(failure.Err, errHeld) && failure.Elapsed < patience
+	return lockedRetries.Do(ctx, func() error { return f.useOnce(ctx, mode, do) }, func(failure retry.Failure) bool {
+		return errors.Is(failure.Err, errLocked) && failure.Elapsed < longestWait
 	})
 }
 

@@ -105,7 +105,7 @@ func (f Filter) query() (string, []any) {
 }
 
 // looseLike gives a LIKE pattern that matches at least what the glob does. The
-// engines escape differently, so matches settles the rest.
+// engines escape differently, so matches filters the rows again.
 var looseLike = strings.NewReplacer("*", "%", "?", "_", `\`, "_")
 
 func (f Filter) matches(row *resultRow) bool {

@@ -16,18 +16,18 @@ const (
 	firstAnswer = 8 * time.Second
 )
 
-var errSilent = fmt.Errorf("it gave no answer within %v", firstAnswer)
+var errNoAnswer = fmt.Errorf("it gave no answer within %v", firstAnswer)
 
-func (s *Store) inHurry() *Store { return &Store{s.backend.hurried(), s.outbox, s.warn} }
+func (s *Store) withShortWaits() *Store { return &Store{s.backend.withShortWaits(), s.outbox, s.warn} }
 
 // lookUp is a read that a run or an alert waits for. It soon gives up on a store
 // that is locked, down or silent, and lets one that answers take its time.
 func (s *Store) lookUp(ctx context.Context, use func(session) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(firstAnswer, func() { cancel(errSilent) })
+	silence := time.AfterFunc(firstAnswer, func() { cancel(errNoAnswer) })
 	defer silence.Stop()
-	err := s.inHurry().read(ctx, func(db session) error {
+	err := s.withShortWaits().read(ctx, func(db session) error {
 		silence.Stop()
 		return use(db)
 	})
@@ -73,7 +73,7 @@ func (s internalStore) LastStarts(ctx context.Context) (map[history.Contract]tim
 const mostFiltered = 100
 
 func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (map[history.Contract]*history.AlertState, error) {
-	if err := s.inHurry().Deliver(ctx); err != nil {
+	if err := s.withShortWaits().Deliver(ctx); err != nil {
 		return nil, err
 	}
 	where, args := "TRUE", []any(nil)

@@ -11,7 +11,7 @@ import (
 // silentBackend accepts a connection and never answers.
 type silentBackend struct{ duckFile }
 
-func (b silentBackend) hurried() backend { return b }
+func (b silentBackend) withShortWaits() backend { return b }
 
 func (silentBackend) use(ctx context.Context, _ access, _ func(session) error) error {
 	<-ctx.Done()
@@ -22,7 +22,7 @@ func TestALookUpGivesUpOnASilentStore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
 		_, err := (&Store{backend: silentBackend{}}).Books().OpenNotices(t.Context())
-		if !errors.Is(err, errSilent) || time.Since(began) != firstAnswer {
+		if !errors.Is(err, errNoAnswer) || time.Since(began) != firstAnswer {
 			t.Errorf("got %v after %v", err, time.Since(began))
 		}
 	})

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/internal/config"
 )
 
-// DefaultStateDir holds the outbox and, unless told otherwise, the store.
+// DefaultStateDir holds the outbox and, by default, the store.
 const DefaultStateDir = ".assay"
 
 // ErrEmpty is returned on reading a store to which nothing was ever saved.
@@ -106,7 +106,7 @@ func (s *Store) Deliver(ctx context.Context) error {
 }
 
 func (s *Store) insertBatch(ctx context.Context, db session, b outboxBatch) error {
-	edits, err := silentEdits(ctx, db, b.runs)
+	edits, err := unversionedEdits(ctx, db, b.runs)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func newWarehouse(connection config.Connection, stateDir string) warehouseSchema
 
 func (w warehouseSchema) String() string { return w.name }
 
-func (w warehouseSchema) hurried() backend {
+func (w warehouseSchema) withShortWaits() backend {
 	w.settings.Retries = new(min(w.settings.RetryLimit(), 1))
 	w.settings.LoginRetries = nil
 	return w

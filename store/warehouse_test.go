@@ -22,8 +22,8 @@ func TestWarehouses(t *testing.T) {
 	}
 }
 
-// spoilable is a store that holds one run, in a stand-in.
-func spoilable(t *testing.T, w *standin.Warehouse, retries int) *Store {
+// storeWithFaults is a store that holds one run, in a stand-in.
+func storeWithFaults(t *testing.T, w *standin.Warehouse, retries int) *Store {
 	if w.Wire == nil {
 		t.Skip("a real account takes no faults")
 	}
@@ -42,14 +42,14 @@ func wantOnceEach(t *testing.T, s *Store, runs int) {
 
 func TestALostReplyDoublesNothing(t *testing.T) {
 	standin.Each(t, func(t *testing.T, w *standin.Warehouse) {
-		s := spoilable(t, w, 1)
+		s := storeWithFaults(t, w, 1)
 		w.Wire.Inject(standin.Fault{On: "INSERT INTO", Times: 1, LoseReply: true})
 		save(t, s, nightly(2, "a=pass"))
 		wantOnceEach(t, s, 2)
 
 		w.Wire.Inject(standin.Fault{On: "COMMIT", LoseReply: true})
 		wantPending(t, s, nightly(3, "a=pass"), "")
-		w.Wire.Mend()
+		w.Wire.ClearFaults()
 		save(t, s, nightly(4, "a=pass"))
 		wantOnceEach(t, s, 4)
 	})
@@ -57,11 +57,11 @@ func TestALostReplyDoublesNothing(t *testing.T) {
 
 func TestACommitThatOutlivesItsProcessDoublesNothing(t *testing.T) {
 	server := standin.NewBigQuery(t)
-	s := spoilable(t, server.Warehouse(t), 0)
+	s := storeWithFaults(t, server.Warehouse(t), 0)
 	release := server.Hold("COMMIT")
 	server.Inject(standin.Fault{On: "GET .*/jobs/", Status: http.StatusServiceUnavailable})
 	wantPending(t, s, nightly(2, "a=pass"), "503")
-	server.Mend()
+	server.ClearFaults()
 
 	polls, saved := len(server.Seen("GET .*/jobs/")), make(chan error, 1)
 	go func() { saved <- s.Save(t.Context(), nightly(3, "a=pass")) }()
@@ -88,7 +88,7 @@ func TestAWarehouseTakesResultsWhereThereCanBeNoOutbox(t *testing.T) {
 
 func TestReplacedViewsKeepTheirGrantsOnSnowflake(t *testing.T) {
 	w := standin.New(t, "snowflake")
-	s := spoilable(t, w, 0)
+	s := storeWithFaults(t, w, 0)
 	w.Run(t, "UPDATE "+w.Table("assay_format")+" SET views_revision = 0")
 	save(t, s, nightly(2, "a=pass"))
 	if kept := len(w.Wire.Seen("COPY GRANTS")); kept != len(views) {
@@ -98,11 +98,11 @@ func TestReplacedViewsKeepTheirGrantsOnSnowflake(t *testing.T) {
 
 func TestTheOutboxCoversAWarehousesOutage(t *testing.T) {
 	standin.Each(t, func(t *testing.T, w *standin.Warehouse) {
-		s := spoilable(t, w, 0)
+		s := storeWithFaults(t, w, 0)
 		w.Wire.Inject(standin.Fault{On: "(?i)INSERT INTO [^ ]*run_log", Status: http.StatusServiceUnavailable})
 		wantPending(t, s, nightly(2, "a=pass"), "503")
 		wantOnceEach(t, s, 1)
-		w.Wire.Mend()
+		w.Wire.ClearFaults()
 		var deliveries sync.WaitGroup
 		for range 3 {
 			deliveries.Go(func() {
@@ -119,7 +119,7 @@ func TestTheOutboxCoversAWarehousesOutage(t *testing.T) {
 func TestRunsLargerThanARequest(t *testing.T) {
 	standin.Each(t, func(t *testing.T, w *standin.Warehouse) {
 		kind := w.Connection.Type
-		s := spoilable(t, w, 0)
+		s := storeWithFaults(t, w, 0)
 		small := s.backend.(warehouseSchema)
 		small.sql.StatementBytes = 3000
 		s.backend = small
@@ -130,7 +130,7 @@ func TestRunsLargerThanARequest(t *testing.T) {
 		}
 		w.Wire.Inject(standin.Fault{On: "(?i)INSERT INTO [^ ]*run_log", Status: http.StatusServiceUnavailable})
 		wantPending(t, s, nightly(2, checks...), "503")
-		w.Wire.Mend()
+		w.Wire.ClearFaults()
 		wantOnceEach(t, s, 1)
 		save(t, s, nightly(3, "a=pass"), nightly(4, "a=pass"))
 		if staged := len(w.Wire.Seen("DROP TABLE [^ ]*assay_staging_")); kind == "bigquery" && staged != 2 {

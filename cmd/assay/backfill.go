@@ -76,7 +76,7 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 		return err
 	}
 	loaded, complete := a.loadContracts(args, f.checkFlags)
-	if err := sparesContracts(f.output, loaded); err != nil {
+	if err := refuseOverwrite(f.output, loaded); err != nil {
 		return err
 	}
 	options.Trigger = store.Backfill
@@ -95,7 +95,7 @@ func (a *app) showBackfill(outcomes []runner.Outcome, complete bool, f runFlags)
 			continue
 		}
 		if err != nil {
-			a.complain(err)
+			a.printError(err)
 		}
 		complete = complete && err == nil && !slices.ContainsFunc(runs, func(run store.Run) bool { return run.Status == compiler.Error })
 		if len(runs) > 0 {
@@ -107,7 +107,7 @@ func (a *app) showBackfill(outcomes []runner.Outcome, complete bool, f runFlags)
 		}
 	}
 	if complete && len(all) == 0 {
-		a.complain(errors.New("nothing to backfill in any of the contracts"))
+		a.printError(errors.New("nothing to backfill in any of the contracts"))
 		complete = false
 	}
 	err := a.emit(f.output, func(colors palette) []byte {

@@ -63,7 +63,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 	}
 	r := runner.New(a.config)
 	defer func() { _ = r.Close() }()
-	preview := r.Commands().Preview
+	preview := r.Commands().Preview //nolint:staticcheck // Its types are internal, so it has no exported twin.
 	if f.dialect != "" {
 		dialect, err := dialects.ByName(f.dialect)
 		if err != nil {
@@ -74,7 +74,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 		}
 	}
 	loaded, complete := a.loadContracts(args, f.checkFlags)
-	if err := sparesContracts(f.output, loaded); err != nil {
+	if err := refuseOverwrite(f.output, loaded); err != nil {
 		return err
 	}
 	all := []compiled{}
@@ -82,7 +82,7 @@ func (a *app) compile(ctx context.Context, args []string, f compileFlags) error 
 		options.Select = f.selection(contract)
 		statements, unenforced, err := preview(ctx, contract, options)
 		if err != nil {
-			a.complain(err)
+			a.printError(err)
 			complete = false
 			continue
 		}

@@ -54,8 +54,8 @@ Exit codes: 0 every offending row was written; 2 some may be missing.`,
 	return cmd
 }
 
-// settle finds the format, and whether all rows go to one file.
-func (f *exportFlags) settle() (oneFile bool, err error) {
+// resolveFormat finds the format, and whether all rows go to one file.
+func (f *exportFlags) resolveFormat() (oneFile bool, err error) {
 	implied := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), "."))
 	if f.output == "-" {
 		implied = quarantine.CSV
@@ -77,7 +77,7 @@ func (f *exportFlags) settle() (oneFile bool, err error) {
 
 func (a *app) export(ctx context.Context, args []string, f exportFlags) error {
 	options, optionsErr := a.runOptions(f.checkFlags)
-	oneFile, err := f.settle()
+	oneFile, err := f.resolveFormat()
 	if err := errors.Join(optionsErr, err); err != nil {
 		return err
 	}
@@ -87,14 +87,14 @@ func (a *app) export(ctx context.Context, args []string, f exportFlags) error {
 	var all []badrows.Table
 	for _, contract := range loaded {
 		options.Select = aboutTheData(f.selection(contract))
-		run, tables, err := r.Commands().RunAndList(ctx, contract, options, badrows.Want{All: cmp.Or(f.maxRows, badrows.AsManyAsFit)})
+		run, tables, err := r.Commands().RunAndList(ctx, contract, options, badrows.Want{All: cmp.Or(f.maxRows, badrows.AsManyAsFit)}) //nolint:staticcheck // Its types are internal, so it has no exported twin.
 		if err != nil {
 			return err
 		}
 		complete = a.explainGaps(run.Results) && complete
 		for _, table := range tables {
 			if table.Name = contract.ID + "." + table.Name; table.Err != nil {
-				a.complain(fmt.Errorf("the rows of %s were not exported: %w", table.Name, table.Err))
+				a.printError(fmt.Errorf("the rows of %s were not exported: %w", table.Name, table.Err))
 				complete = false
 				continue
 			}
@@ -131,7 +131,7 @@ func (a *app) explainGaps(results []compiler.Result) (complete bool) {
 	for _, group := range listed(results, false) {
 		switch r := group[0]; {
 		case r.Status == compiler.Error:
-			a.complain(fmt.Errorf("%s could not be checked: %s", namesOf(group, false), r.Message))
+			a.printError(fmt.Errorf("%s could not be checked: %s", namesOf(group, false), r.Message))
 			complete = false
 		case r.Status == compiler.Skipped:
 			a.warnf("skipped %s: %s", namesOf(group, false), r.Message)

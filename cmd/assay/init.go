@@ -115,7 +115,7 @@ func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f
 	}
 	r := runner.New(a.config)
 	defer func() { _ = r.Close() }()
-	return r.Commands().Profile(ctx, d, tables, f.schemaOnly, options)
+	return r.Commands().Profile(ctx, d, tables, f.schemaOnly, options) //nolint:staticcheck // Its types are internal, so it has no exported twin.
 }
 
 func importSchema(server contracts.Server, tables []string, from string) (*draft.Contract, error) {
@@ -123,7 +123,7 @@ func importSchema(server contracts.Server, tables []string, from string) (*draft
 	if err != nil {
 		return nil, err
 	}
-	// ODCS demands these, and no login has told them. Left unset, the variables leave them to the connection.
+	// ODCS demands these, and they are unknown without a login. Left unset, the variables leave them to the connection.
 	if engine := engines.ByName(d.Server.Type); engine != nil && !engine.Traits().InProcess {
 		database, schema := engine.Traits().ScopeFields(&d.Server)
 		for i, field := range []*string{database, schema} {

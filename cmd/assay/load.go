@@ -31,19 +31,19 @@ func (a *app) contractPatterns(args []string) ([]string, error) {
 	return args, nil
 }
 
-// loadContracts reads the contracts that have something selected. It complains of
+// loadContracts reads the contracts that have something selected. It reports
 // those that cannot be read, warns of the others' problems, and reports whether all were read.
 func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contracts.Contract, complete bool) {
 	paths, err := a.contractPaths(args)
 	if complete = err == nil; !complete {
-		a.complain(err)
+		a.printError(err)
 	}
 	var read []*contracts.Contract
 	pathOf := map[string]string{}
 	for _, path := range paths {
 		contract, err := contracts.Load(path)
 		if err != nil {
-			a.complain(err)
+			a.printError(err)
 			complete = false
 			continue
 		}
@@ -59,16 +59,16 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 		}
 		pathOf[contract.ID], loaded = path, append(loaded, contract)
 	}
-	switch idle := idleSelects(flags, read); {
+	switch unmatched := unmatchedSelects(flags, read); {
 	case len(read) == 0:
 	case len(loaded) > 0:
-		for _, flag := range idle {
+		for _, flag := range unmatched {
 			a.warnf("%s matches no term", flag)
 		}
-	case len(idle) > 0:
-		a.complain(errors.New("nothing to check: no term matches " + strings.Join(idle, " or ")))
+	case len(unmatched) > 0:
+		a.printError(errors.New("nothing to check: no term matches " + strings.Join(unmatched, " or ")))
 	default:
-		a.complain(fmt.Errorf("nothing to check: no term matches both --select %s and --tag %s", strings.Join(flags.selects, ", "), strings.Join(flags.tags, ", ")))
+		a.printError(fmt.Errorf("nothing to check: no term matches both --select %s and --tag %s", strings.Join(flags.selects, ", "), strings.Join(flags.tags, ", ")))
 	}
 	return loaded, complete && len(loaded) > 0
 }
@@ -82,18 +82,18 @@ func selectable(contract *contracts.Contract) []*contracts.Term {
 	return terms
 }
 
-// idleSelects lists the patterns and tags that match no term, as they were typed.
-func idleSelects(flags checkFlags, read []*contracts.Contract) (idle []string) {
-	addIfIdle := func(one checkFlags, flag string) {
+// unmatchedSelects lists the patterns and tags that match no term, as they were typed.
+func unmatchedSelects(flags checkFlags, read []*contracts.Contract) (unmatched []string) {
+	addIfUnmatched := func(one checkFlags, flag string) {
 		if !slices.ContainsFunc(read, func(c *contracts.Contract) bool { return slices.ContainsFunc(selectable(c), one.selection(c)) }) {
-			idle = append(idle, flag)
+			unmatched = append(unmatched, flag)
 		}
 	}
 	for _, pattern := range flags.selects {
-		addIfIdle(checkFlags{selects: []string{pattern}}, "--select "+pattern)
+		addIfUnmatched(checkFlags{selects: []string{pattern}}, "--select "+pattern)
 	}
 	for _, tag := range flags.tags {
-		addIfIdle(checkFlags{tags: []string{tag}}, "--tag "+tag)
+		addIfUnmatched(checkFlags{tags: []string{tag}}, "--tag "+tag)
 	}
-	return idle
+	return unmatched
 }

@@ -61,7 +61,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if code, silent := errors.AsType[exitCode](err); silent {
 		return int(code)
 	}
-	a.complain(err)
+	a.printError(err)
 	return int(exitUnchecked)
 }
 
@@ -99,7 +99,7 @@ could not be checked.`,
 	return root
 }
 
-func (a *app) complain(err error) {
+func (a *app) printError(err error) {
 	fmt.Fprintf(a.stderr, "assay: %s\n", printable(err.Error()))
 }
 

@@ -29,8 +29,8 @@ func (a *app) emitVerbatim(path string, text []byte) error {
 	return a.emit(path, func(palette) []byte { return text })
 }
 
-// sparesContracts refuses an output that would replace one of the contracts.
-func sparesContracts(output string, loaded []*contracts.Contract) error {
+// refuseOverwrite refuses an output that would replace one of the contracts.
+func refuseOverwrite(output string, loaded []*contracts.Contract) error {
 	if existing, err := os.Stat(output); err == nil {
 		for _, contract := range loaded {
 			if info, err := os.Stat(contract.Path); err == nil && os.SameFile(existing, info) {

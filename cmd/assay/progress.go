@@ -55,7 +55,7 @@ func (p *progress) line(elapsed time.Duration) string {
 	return text.Snip(oneLine(line), lineWidth-1, "…")
 }
 
-// of hears the progress of one contract.
+// of receives the progress of one contract.
 func (p *progress) of(contractID string) func(done, total int) {
 	return func(done, total int) {
 		p.mu.Lock()

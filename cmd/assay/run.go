@@ -73,7 +73,7 @@ func (a *app) run(ctx context.Context, args []string, f runFlags) error {
 		return a.compile(ctx, args, compileFlags{checkFlags: f.checkFlags, output: f.output, json: f.format == "json"})
 	}
 	loaded, complete := a.loadContracts(args, f.checkFlags)
-	if err := sparesContracts(f.output, loaded); err != nil {
+	if err := refuseOverwrite(f.output, loaded); err != nil {
 		return err
 	}
 	return a.runPipeline(ctx, f, loaded, runner.Request{Options: options, Samples: f.samples}, func(outcomes []runner.Outcome) error {
@@ -101,9 +101,9 @@ func (a *app) collect(ctx context.Context, outcomes []runner.Outcome) (runs []st
 		}
 	}
 	if ctx.Err() != nil && len(runs) < len(outcomes) {
-		a.complain(fmt.Errorf("interrupted: %d of %d contracts were not checked", len(outcomes)-len(runs), len(outcomes)))
+		a.printError(fmt.Errorf("interrupted: %d of %d contracts were not checked", len(outcomes)-len(runs), len(outcomes)))
 	} else if failures != nil {
-		a.complain(failures)
+		a.printError(failures)
 	}
 	return runs, sampled
 }
@@ -117,7 +117,7 @@ func (a *app) verdictOf(runs []store.Run, failOn string) error {
 		case counts[compiler.Error] > 0:
 			verdict = exitUnchecked
 		case run.Status == compiler.Skipped:
-			a.complain(fmt.Errorf("nothing to check: no term of %s could be measured", run.ContractPath))
+			a.printError(fmt.Errorf("nothing to check: no term of %s could be measured", run.ContractPath))
 			verdict = exitUnchecked
 		case counts[compiler.Fail] > 0,
 			counts[compiler.Warn] > 0 && failOn != "fail",

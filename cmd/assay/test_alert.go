@@ -26,7 +26,7 @@ func (a *app) sendTestAlerts(ctx context.Context, wanted []string) error {
 	var outcome error
 	err := runner.New(a.config).TestAlerts(ctx, wanted, func(route string, err error) {
 		if err != nil {
-			a.complain(fmt.Errorf("%s: %w", route, err))
+			a.printError(fmt.Errorf("%s: %w", route, err))
 			outcome = exitUnchecked
 		} else {
 			fmt.Fprintf(a.stdout, "Sent a test alert to %s.\n", printable(route))

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Tidy puts a driver's message on one line, without any of the secrets.
-func Tidy(message string, secrets ...string) string {
+// Redact puts a driver's message on one line, without any of the secrets.
+func Redact(message string, secrets ...string) string {
 	secrets = slices.Clone(secrets)
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	for _, secret := range secrets {

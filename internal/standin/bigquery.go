@@ -94,8 +94,8 @@ func (b *BigQuery) ExpireTokens() {
 // Running is the mishap of a job that goes on until it is cancelled.
 const Running = "running"
 
-// SpoilJobs makes the next jobs end in errors with these reasons, or keep Running.
-func (b *BigQuery) SpoilJobs(reasons ...string) {
+// FailJobs makes the next jobs end in errors with these reasons, or keep Running.
+func (b *BigQuery) FailJobs(reasons ...string) {
 	b.state.Lock()
 	defer b.state.Unlock()
 	b.mishaps = reasons

@@ -17,7 +17,7 @@ const (
 	sqlglotFolder = "sqlglot-28.10.1-duckdb-1.5.1"
 )
 
-// Tests may move the home folder, so this is settled before they start.
+// Tests may move the home folder, so this is read before they start.
 var oracles = cmp.Or(os.Getenv("ASSAY_ORACLES"),
 	filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "assay-ci", "oracles"))
 

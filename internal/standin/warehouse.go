@@ -55,7 +55,7 @@ func scratchIn(t testing.TB, connection config.Connection, wire *Wire) *Warehous
 	w.Run(t, "CREATE SCHEMA "+w.Dialect.Table(w.scope))
 	t.Cleanup(func() {
 		if w.Wire != nil {
-			w.Wire.Mend()
+			w.Wire.ClearFaults()
 		}
 		w.Run(t, "DROP SCHEMA "+w.Dialect.Table(w.scope)+" CASCADE")
 	})

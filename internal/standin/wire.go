@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Wire is a server on loopback that records its requests and can spoil some.
+// Wire is a server on loopback that records its requests and can make some fail.
 type Wire struct {
 	URL string
 
@@ -21,10 +21,10 @@ type Wire struct {
 	faults   []*Fault
 }
 
-// Fault spoils the requests whose method, address and body match On.
+// Fault fails the requests whose method, address and body match On.
 type Fault struct {
 	On    string // A regular expression.
-	Times int    // How many to spoil; 0 for all.
+	Times int    // How many to fail; 0 for all.
 	// Status and Body are sent in place of carrying out the request.
 	Status int
 	Body   string
@@ -86,8 +86,8 @@ func (w *Wire) Inject(fault Fault) {
 	w.faults = append(w.faults, &fault)
 }
 
-// Mend removes every fault.
-func (w *Wire) Mend() {
+// ClearFaults removes every fault.
+func (w *Wire) ClearFaults() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.faults = nil

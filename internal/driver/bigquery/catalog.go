@@ -59,24 +59,24 @@ func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error)
 // presentSchema asks a dry run for a table's columns. Those that have kept their
 // type stay as recorded, with their length and collation.
 func (c *Conn) presentSchema(ctx context.Context, path []string, recorded bq.Schema) (bq.Schema, error) {
-	forecast, err := c.dryRun(ctx, driver.Request{SQL: "SELECT * FROM " + dialect.Table(path) + " WHERE FALSE LIMIT 0"})
+	statistics, err := c.dryRun(ctx, driver.Request{SQL: "SELECT * FROM " + dialect.Table(path) + " WHERE FALSE LIMIT 0"})
 	if err != nil {
 		if len(recorded) > 0 && (strings.Contains(err.Error(), guardedColumn) || strings.Contains(err.Error(), missingFilter)) {
 			return recorded, nil // Narrower statements may still run.
 		}
 		return nil, err
 	}
-	if len(forecast.Schema) == 0 {
+	if len(statistics.Schema) == 0 {
 		return nil, driver.Errorf(driver.Refused, "BigQuery did not name the columns of %s", strings.Join(path, "."))
 	}
-	for i, now := range forecast.Schema {
+	for i, now := range statistics.Schema {
 		for _, then := range recorded {
 			if then.Name == now.Name && then.Type == now.Type && then.Repeated == now.Repeated && now.Type != bq.RecordFieldType {
-				forecast.Schema[i] = then
+				statistics.Schema[i] = then
 			}
 		}
 	}
-	return forecast.Schema, nil
+	return statistics.Schema, nil
 }
 
 func (c *Conn) tables(ctx context.Context, project, dataset string) ([]string, error) {

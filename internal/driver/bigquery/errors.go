@@ -41,17 +41,17 @@ func (c *Conn) explain(ctx context.Context, err error) error {
 	refusal, ok := errors.AsType[*googleapi.Error](err)
 	switch {
 	case !ok:
-		return driver.Errorf(driver.Outage, "BigQuery failed (%s)", driver.Tidy(driver.Cause(err)))
+		return driver.Errorf(driver.Outage, "BigQuery failed (%s)", driver.Redact(driver.Cause(err)))
 	case refusal.Code == http.StatusUnauthorized:
 		return driver.Errorf(driver.Outage, "BigQuery refused the credentials; renew the key, or run gcloud auth application-default login")
 	case len(refusal.Errors) == 0:
-		return driver.Errorf(driver.Outage, "BigQuery failed (HTTP %d %s)", refusal.Code, driver.Tidy(refusal.Message))
+		return driver.Errorf(driver.Outage, "BigQuery failed (HTTP %d %s)", refusal.Code, driver.Redact(refusal.Message))
 	}
 	return c.classify(refusal.Errors[0].Reason, refusal.Message)
 }
 
 func (c *Conn) classify(reason, message string) *driver.Error {
-	message = strings.TrimSuffix(driver.Tidy(message), ".")
+	message = strings.TrimSuffix(driver.Redact(message), ".")
 	switch reason {
 	case "backendError", "internalError", "jobBackendError", "jobInternalError", "rateLimitExceeded", "jobRateLimitExceeded", "tableUnavailable":
 		return &driver.Error{Class: driver.Refused, Retryable: true, Message: "BigQuery could not finish the job (" + message + ")"}

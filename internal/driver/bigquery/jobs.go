@@ -60,19 +60,19 @@ func (c *Conn) Estimate(ctx context.Context, request driver.Request) (bytes int6
 			return 0, err
 		}
 	}
-	forecast, err := c.dryRun(ctx, request)
+	statistics, err := c.dryRun(ctx, request)
 	if err != nil {
 		return 0, err
 	}
-	if request.ReadOnly && forecast.StatementType != "SELECT" {
+	if request.ReadOnly && statistics.StatementType != "SELECT" {
 		return 0, driver.ErrNotAQuery
 	}
-	if forecast.TotalBytesProcessed == 0 {
+	if statistics.TotalBytesProcessed == 0 {
 		return 0, nil
 	}
 	// BigQuery rounds up to a whole MiB, and bills at least 10 for each table.
 	const mib = 1 << 20
-	return mib * max((forecast.TotalBytesProcessed+mib-1)/mib, 10*int64(max(1, len(forecast.ReferencedTables)))), nil
+	return mib * max((statistics.TotalBytesProcessed+mib-1)/mib, 10*int64(max(1, len(statistics.ReferencedTables)))), nil
 }
 
 func (c *Conn) dryRun(ctx context.Context, request driver.Request) (*bq.QueryStatistics, error) {
@@ -86,12 +86,12 @@ func (c *Conn) dryRun(ctx context.Context, request driver.Request) (*bq.QuerySta
 	if err != nil {
 		return nil, c.explain(ctx, err)
 	}
-	forecast := queryStatistics(job.LastStatus())
-	if forecast == nil {
+	statistics := queryStatistics(job.LastStatus())
+	if statistics == nil {
 		return nil, driver.Errorf(driver.Refused, "BigQuery's dry run did not describe the statement")
 	}
-	forecast.TotalBytesProcessed = max(forecast.TotalBytesProcessed, job.LastStatus().Statistics.TotalBytesProcessed)
-	return forecast, nil
+	statistics.TotalBytesProcessed = max(statistics.TotalBytesProcessed, job.LastStatus().Statistics.TotalBytesProcessed)
+	return statistics, nil
 }
 
 func queryStatistics(status *bq.JobStatus) *bq.QueryStatistics {

@@ -164,7 +164,7 @@ func isTransient(status int) bool {
 }
 
 func unreachable(cause string) error {
-	return &driver.Error{Retryable: true, Message: "cannot reach BigQuery (" + driver.Tidy(cause) + ")"}
+	return &driver.Error{Retryable: true, Message: "cannot reach BigQuery (" + driver.Redact(cause) + ")"}
 }
 
 func tokenFailure(err error) error {
@@ -176,7 +176,7 @@ func tokenFailure(err error) error {
 		return unreachable("no token: " + err.Error())
 	}
 	return driver.Errorf(driver.Outage, "Google refused the login (%s); renew the key or run gcloud auth application-default login, and to impersonate an account hold roles/iam.serviceAccountTokenCreator on it",
-		driver.Tidy(err.Error()))
+		driver.Redact(err.Error()))
 }
 
 func isNetworkFault(err error) bool {

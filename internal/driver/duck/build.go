@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/internal/sqltree"
 )
 
-// Builder fills an engine before it is sealed. Its errors are DuckDB's own, and may quote data.
+// Builder fills an engine before it is restricted. Its errors are DuckDB's own, and may quote data.
 type Builder struct {
 	// Dir is a folder that is removed when the engine is closed.
 	Dir string
@@ -44,13 +44,13 @@ func Build(ctx context.Context, limits driver.Limits, fill func(*Builder) error)
 		return nil, err
 	}
 	limits.AllowPaths = slices.Concat(limits.AllowPaths, b.readable)
-	if err := e.seal(ctx, limits); err != nil {
+	if err := e.restrict(ctx, limits); err != nil {
 		return nil, err
 	}
 	return e, e.readCatalog(ctx, driver.Settings{})
 }
 
-// Allow keeps files readable once the engine is sealed.
+// Allow keeps files readable once the engine is restricted.
 func (b *Builder) Allow(paths ...string) { b.readable = append(b.readable, paths...) }
 
 // Run runs statements, and gives the rows of the last.

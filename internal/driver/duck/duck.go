@@ -84,7 +84,7 @@ func (Driver) Open(ctx context.Context, settings driver.Settings) (driver.Conn, 
 		return nil, err
 	}
 	if err = e.attach(ctx, settings.Database); err == nil {
-		err = e.seal(ctx, settings.Limits)
+		err = e.restrict(ctx, settings.Limits)
 	}
 	if err == nil {
 		err = e.readCatalog(ctx, settings)
@@ -151,8 +151,8 @@ func IsLocked(err error) bool {
 
 const universalTime = "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
 
-// seal ends all access to other files, for good.
-func (e *Engine) seal(ctx context.Context, limits driver.Limits) error {
+// restrict ends all access to other files, for good.
+func (e *Engine) restrict(ctx context.Context, limits driver.Limits) error {
 	var files, folders []string
 	for _, path := range limits.AllowPaths {
 		full, err := filepath.Abs(path)

@@ -41,9 +41,9 @@ func TestBigQueryRenewsAnExpiredToken(t *testing.T) {
 func TestBigQueryJobsThatEndInError(t *testing.T) {
 	server := standin.NewBigQuery(t)
 	conn := open(t, server.Connection)
-	server.SpoilJobs("backendError", "rateLimitExceeded")
+	server.FailJobs("backendError", "rateLimitExceeded")
 	wantAnswer(t, conn)
-	server.SpoilJobs("accessDenied", "quotaExceeded", "bytesBilledLimitExceeded")
+	server.FailJobs("accessDenied", "quotaExceeded", "bytesBilledLimitExceeded")
 	wantFailure(t, try(t, conn, "SELECT 1"), driver.Refused, "grant roles/bigquery.dataViewer")
 	wantFailure(t, try(t, conn, "SELECT 1"), driver.Outage, "quotaExceeded")
 	wantFailure(t, try(t, conn, "SELECT 1"), driver.Refused, "--max-bytes")
@@ -61,7 +61,7 @@ func TestBigQueryBillsOnceAfterALostReply(t *testing.T) {
 func TestBigQueryCancelsTheJob(t *testing.T) {
 	for stage, request := range map[string]string{"starting": "POST .*/jobs", "running": "GET .*/jobs/"} {
 		server := standin.NewBigQuery(t)
-		server.SpoilJobs(standin.Running)
+		server.FailJobs(standin.Running)
 		server.Inject(standin.Fault{On: "SELECT 7", Delay: 200 * time.Millisecond})
 		cancelOnSight(t, &server.Wire, open(t, server.Connection), request)
 		if len(server.Seen("POST .*/jobs/assay_.*/cancel.*location=europe-west1")) != 1 {
@@ -72,7 +72,7 @@ func TestBigQueryCancelsTheJob(t *testing.T) {
 
 func TestBigQueryCancelsAJobThatItCannotFollow(t *testing.T) {
 	server := standin.NewBigQuery(t)
-	server.SpoilJobs(standin.Running)
+	server.FailJobs(standin.Running)
 	server.Inject(standin.Fault{On: "GET .*/jobs/", Status: http.StatusForbidden})
 	wantFailure(t, try(t, open(t, server.Connection), "SELECT 7"), driver.Outage, "403")
 	if len(server.Seen("/cancel")) != 1 {

@@ -68,8 +68,8 @@ func (c *Conn) recompile(ctx context.Context, view *sqltree.Table) error {
 	for i, name := range answer.Types[:min(len(answer.Types), len(view.Columns))] {
 		then := &view.Columns[i].Type
 		// A result names these by the form in which they are sent.
-		disguised := then.Is(sqltree.Other, sqltree.UUID, sqltree.JSON, sqltree.Array)
-		if now, known := dialect.ParseType(name); known && !disguised && (now.Kind != then.Kind || now.Scale != then.Scale) {
+		renamed := then.Is(sqltree.Other, sqltree.UUID, sqltree.JSON, sqltree.Array)
+		if now, known := dialect.ParseType(name); known && !renamed && (now.Kind != then.Kind || now.Scale != then.Scale) {
 			*then = now
 		}
 	}

@@ -57,7 +57,7 @@ func loginFailure(ctx context.Context, err error, c config.Connection, secrets [
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	message := tidy(err, secrets)
+	message := redact(err, secrets)
 	switch number := errorNumber(err); {
 	case number == roleRefused || number == roleMissing:
 		return driver.Errorf(driver.Outage, "Snowflake refused the role (%s); grant it to the user %s", message, c.User)
@@ -70,8 +70,8 @@ func loginFailure(ctx context.Context, err error, c config.Connection, secrets [
 	return driver.Errorf(driver.Outage, "cannot log in to the Snowflake account %s (%s); check its name and the network", c.Account, message)
 }
 
-func tidy(err error, secrets []string) string {
-	return strings.TrimSuffix(driver.Tidy(driver.Cause(err), secrets...), ".")
+func redact(err error, secrets []string) string {
+	return strings.TrimSuffix(driver.Redact(driver.Cause(err), secrets...), ".")
 }
 
 // explain turns a statement's failure into a class and safe words.
@@ -83,7 +83,7 @@ func (c *Conn) explain(ctx context.Context, s *session, err error) error {
 		return ctx.Err()
 	}
 	token, master, _ := s.GetTokens()
-	message := tidy(err, append([]string{token, master}, s.secrets...))
+	message := redact(err, append([]string{token, master}, s.secrets...))
 	failure, ok := errors.AsType[*gosnowflake.SnowflakeError](err)
 	if !ok {
 		return driver.Errorf(driver.Outage, "Snowflake did not answer (%s)", message)

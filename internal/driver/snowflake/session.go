@@ -57,12 +57,12 @@ func (s *session) close() error {
 	}
 }
 
-// borrower makes driver connections that neither log in nor log out.
-type borrower struct{ settings gosnowflake.Config }
+// sharedSession makes driver connections that neither log in nor log out.
+type sharedSession struct{ settings gosnowflake.Config }
 
-func (b borrower) Driver() sqldriver.Driver { return gosnowflake.SnowflakeDriver{} }
+func (b sharedSession) Driver() sqldriver.Driver { return gosnowflake.SnowflakeDriver{} }
 
-func (b borrower) Connect(ctx context.Context) (sqldriver.Conn, error) {
+func (b sharedSession) Connect(ctx context.Context) (sqldriver.Conn, error) {
 	settings := b.settings
 	settings.Authenticator = gosnowflake.AuthTypeTokenAccessor
 	settings.KeepSessionAlive = true //nolint:staticcheck // The pinned driver has no other way to share a session.
@@ -100,7 +100,7 @@ func (c *Conn) logIn(ctx context.Context) (*session, error) {
 	if s.owner, err = c.authenticate(ctx, settings, s); err != nil {
 		return nil, err
 	}
-	s.pool = sql.OpenDB(borrower{settings})
+	s.pool = sql.OpenDB(sharedSession{settings})
 	// Otherwise every role of the user applies, and naming a read-only one protects nothing.
 	_, err = query(ctx, s.pool, driver.Request{SQL: "USE SECONDARY ROLES NONE"})
 	if err != nil && errorNumber(err) != restrictedSession {

@@ -43,8 +43,8 @@ func looseCast(way sqltree.Expr, cell string) string {
 	return "NULL"
 }
 
-// quickly takes the loose cast from its caller, since DuckDB would make it once for each use in a CASE.
-func (c *column) quickly(way sqltree.Expr, cell, loose string) string {
+// fastConversion takes the loose cast from its caller, since DuckDB would make it once for each use in a CASE.
+func (c *column) fastConversion(way sqltree.Expr, cell, loose string) string {
 	call, _ := way.(sqltree.Call)
 	if shortcuts[call.Func].sql == "" {
 		return spell(way, cell)
@@ -54,7 +54,7 @@ func (c *column) quickly(way sqltree.Expr, cell, loose string) string {
 
 // unambiguous is a conversion that rejects 1.000 where it could mean either one or a thousand.
 func (c *column) unambiguous(way sqltree.Expr, cell string) string {
-	if call, _ := way.(sqltree.Call); c.commaCountry && call.Func == sqltree.TextAsInteger && call.Args[0] == sqltree.Expr(sqltree.CellText) {
+	if call, _ := way.(sqltree.Call); c.decimalComma && call.Func == sqltree.TextAsInteger && call.Args[0] == sqltree.Expr(sqltree.CellText) {
 		return `CASE WHEN NOT regexp_matches(` + cell + `, '^\s*[+-]?[1-9]\d?\d?\.000\s*$') THEN ` + spell(way, cell) + " END"
 	}
 	return spell(way, cell)
@@ -72,9 +72,9 @@ func (c *column) hasNumberFormat() bool {
 	return (c.reads(sqltree.TextAsFloat) || c.reads(sqltree.TextAsInteger)) && c.Ways[0].(sqltree.Call).Args[0] != sqltree.Expr(sqltree.CellText)
 }
 
-// settle gives each column the type that its cells turned out to need, and
+// finishColumns gives each column the type that its cells turned out to need, and
 // leaves out the empty ones that a trailing delimiter makes.
-func (l *loader) settle() (err error) {
+func (l *loader) finishColumns() (err error) {
 	for _, c := range slices.Clone(l.columns) {
 		switch value, written := dialect.Quote(c.Name), dialect.Quote(c.written()); {
 		case c.unnamed && !c.declared:
@@ -133,7 +133,7 @@ func (l *loader) chooseWay(c *column, value, written string) error {
 		if err != nil || most[0] == most[1] {
 			break
 		}
-		conversion := c.quickly(way, written, looseCast(way, written))
+		conversion := c.fastConversion(way, written, looseCast(way, written))
 		if counts, err = l.measure("count(" + conversion + ")"); err == nil && counts[0] > most[0] {
 			most[0], err = counts[0], l.retype(value, conversion)
 		}

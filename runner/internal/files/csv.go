@@ -163,7 +163,7 @@ func (l *loader) csvRows(layouts []*csvLayout, lenient bool) (string, error) {
 				c = l.column(name + "_" + strconv.Itoa(n))
 			}
 			c.unnamed, taken = name == "", append(taken, c)
-			c.commaCountry = c.commaCountry || layout.header.delimiter == ';'
+			c.decimalComma = c.decimalComma || layout.header.delimiter == ';'
 			if layout.header.padded() {
 				cell = "nullif(trim(" + cell + "), '')"
 			}

@@ -43,8 +43,8 @@ type column struct {
 	id       string // Its name in the query that reads the files.
 	declared bool
 	unnamed  bool // The header has an empty cell for it.
-	// commaCountry is set for a file with semicolons, where 1.000 may be a thousand.
-	commaCountry bool
+	// decimalComma is set for a file with semicolons, where 1.000 may be a thousand.
+	decimalComma bool
 	typed        bool // The file gives it its type.
 	unites       []sqltree.Type
 }
@@ -115,7 +115,7 @@ func (l *loader) load(files []*file) (*sqltree.Table, error) {
 		err = fmt.Errorf("files of the format %q cannot be read; the server's format must be csv, tsv, json, jsonl or parquet", format)
 	}
 	if err == nil && !l.inPlace {
-		err = l.settle()
+		err = l.finishColumns()
 	}
 	if err != nil {
 		return nil, err
@@ -168,7 +168,7 @@ func (l *loader) store(rows string) error {
 		}
 		value, keep := c.id+"_value", c.id+"_value IS NULL"
 		cast = append(cast, looseCast(c.Ways[0], c.id)+" AS "+c.id+"_loose")
-		conversion := c.quickly(c.Ways[0], c.id, c.id+"_loose")
+		conversion := c.fastConversion(c.Ways[0], c.id, c.id+"_loose")
 		switch {
 		case l.inPlace:
 			conversion, keep = spell(c.Ways[min(1, len(c.Ways)-1)], c.id), "true"

@@ -40,7 +40,7 @@ var (
 	notAnArrival = regexp.MustCompile(`birth|dob|expir|delet|cancel|(^|_)(due|end|until|to|valid|planned|scheduled)(_|$)`)
 )
 
-func surelyPersonal(name string) bool { return personalName.MatchString(words(name)) }
+func hasPersonalName(name string) bool { return personalName.MatchString(words(name)) }
 
 var layerPrefix = regexp.MustCompile(`^(stg|dim|fct|fact|raw|src)_`)
 

@@ -31,8 +31,8 @@ type Profiler struct {
 
 const (
 	sampleRows = 20_000
-	// enough is how many values it takes for the lack of an exception to mean something.
-	enough = 30
+	// minEvidence is how many values it takes for the lack of an exception to mean something.
+	minEvidence = 30
 )
 
 type table struct {
@@ -58,7 +58,7 @@ func (p *Profiler) Add(name string, stored *sql.Table, withPhysicalTypes bool) {
 	t := &table{Object: &draft.Object{Name: name}, stored: stored}
 	for _, field := range stored.Columns {
 		property := describe(field.Name, field.Type, withPhysicalTypes)
-		property.Personal = surelyPersonal(field.Name)
+		property.Personal = hasPersonalName(field.Name)
 		t.Properties = append(t.Properties, property)
 		t.columns = append(t.columns, &column{Property: property, value: sql.Column{From: sql.RowAlias, Name: field.Name}, stored: field.Type})
 	}
@@ -99,7 +99,7 @@ func (p *Profiler) Reread(inspect func(name string) (*sql.Table, error)) error {
 	return nil
 }
 
-// Propose adds the terms that the data bears out.
+// Propose adds the terms that hold for the data.
 func (p *Profiler) Propose() error {
 	if err := p.eachTable("its rules", p.sample); err != nil {
 		return err

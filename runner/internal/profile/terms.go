@@ -11,7 +11,7 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// formatHints are loose, since the trial has the last word.
+// formatHints are loose, since the trial run decides.
 var formatHints = []struct{ name, shape string }{
 	{"email", `^[^@ ]+@[^@ ]+$`}, {"uuid", `^[0-9A-Fa-f-]{36}$`}, {"uri", `^https?://`}, {"ipv4", `^[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+$`},
 }
@@ -58,12 +58,12 @@ func (p *Profiler) sample(t *table) error {
 	for i, c := range t.columns {
 		c.Required = c.filled == t.sampled
 		for j, hint := range formatHints {
-			if hinted[i][j] == c.filled && c.filled >= enough {
+			if hinted[i][j] == c.filled && c.filled >= minEvidence {
 				c.Options = []draft.Option{{Name: "format", Value: draft.Scalar{Text: hint.name}}}
 			}
 			c.Personal = c.Personal || 2*hinted[i][j] > c.filled && (hint.name == "email" || hint.name == "ipv4")
 		}
-		if c.filled >= enough {
+		if c.filled >= minEvidence {
 			eachPart(c.Property, c.Name, func(part *draft.Property, _ string) { part.Required = part.Name != "" })
 		}
 	}
@@ -104,7 +104,7 @@ func eachPart(p *draft.Property, path string, visit func(*draft.Property, string
 	}
 }
 
-// suggestKey goes by names too, since many a column is unique by chance.
+// suggestKey goes by names too, since a column may be unique by chance.
 func (t *table) suggestKey() {
 	unique := func(c *column) bool { return c.couldBeKey() && c.Required && c.distinct == t.sampled }
 	own := slices.IndexFunc(t.columns, func(c *column) bool { return namesOwnKey(t.Name, c.Name) })
@@ -112,10 +112,10 @@ func (t *table) suggestKey() {
 	switch {
 	case own >= 0:
 		t.columns[own].PrimaryKey = unique(t.columns[own])
-	case line > 0 && first.couldBeKey() && first.Required && t.columns[line].Required && t.columns[line].Type == contracts.TypeInteger && t.sampled >= enough:
+	case line > 0 && first.couldBeKey() && first.Required && t.columns[line].Required && t.columns[line].Type == contracts.TypeInteger && t.sampled >= minEvidence:
 		first.PrimaryKey, t.columns[line].PrimaryKey = true, true
 	default:
-		first.PrimaryKey = unique(first) && t.sampled >= enough
+		first.PrimaryKey = unique(first) && t.sampled >= minEvidence
 	}
 }
 
@@ -187,10 +187,10 @@ func (p *Profiler) trial() error {
 		keyHolds := holds("", "primaryKey") && !slices.ContainsFunc(key, func(c *column) bool { return !holds(c.Name, "required") })
 		for _, c := range t.columns {
 			c.PrimaryKey = c.PrimaryKey && keyHolds
-			c.Required = c.Required && holds(c.Name, "required") && t.rows >= enough
+			c.Required = c.Required && holds(c.Name, "required") && t.rows >= minEvidence
 			c.keepWhatHolds(t.rows, holds)
 			eachPart(c.Property, c.Name, func(part *draft.Property, path string) {
-				if part.Required = part.Required && holds(path, "required") && rows[term{t.Name, path, "required"}] >= enough; part.Required {
+				if part.Required = part.Required && holds(path, "required") && rows[term{t.Name, path, "required"}] >= minEvidence; part.Required {
 					part.Evidence = []string{"never NULL"}
 				}
 			})

@@ -230,7 +230,7 @@ func (p *Profiler) typeJSON(property *draft.Property, value sql.Expr, from []sql
 		}
 		slices.Sort(names)
 		for _, name := range names {
-			member := &draft.Property{Name: name, Personal: surelyPersonal(name)}
+			member := &draft.Property{Name: name, Personal: hasPersonalName(name)}
 			property.Properties = append(property.Properties, member)
 			if err := p.typeJSON(member, sql.JSONOrNull.Of(sql.Member{Of: node, Name: name, JSON: true}), from, place+"."+name, depth+1); err != nil {
 				return err

@@ -32,7 +32,7 @@ var (
 func (p *Profiler) listValues(t *table) error {
 	for _, c := range t.columns {
 		name := words(c.Name)
-		if c.Type != contracts.TypeString || c.distinct < 1 || c.distinct > maxListLength || t.rows < enough || c.Options != nil ||
+		if c.Type != contracts.TypeString || c.distinct < 1 || c.distinct > maxListLength || t.rows < minEvidence || c.Options != nil ||
 			c.References != "" || c.Personal || maybePersonal.MatchString(name) || openEndedName.MatchString(name) {
 			continue
 		}

@@ -112,7 +112,7 @@ func (j *job) adopt(o *assignment) {
 	j.s.counters.track(j.jobKey, j.progress.Succeeded)
 }
 
-// save only complains: a run that is repeated after a restart is still stored once.
+// save only logs a failure: a run that is repeated after a restart is still stored once.
 func (j *job) save() {
 	if err := j.progress.write(j.s.dir); err != nil {
 		j.log.Error("the scheduler's state cannot be saved", "error", err)

@@ -31,7 +31,7 @@ func readOverview(ctx context.Context, results *store.Store, now time.Time) (sum
 type overviewPage struct {
 	Rows              []overviewRow
 	Tally             []count
-	Troubled          int
+	NotPassing        int
 	FirstDay, LastDay time.Time
 	Brief             bool
 }
@@ -55,7 +55,7 @@ func (s site) overview(summaries []store.ContractSummary, lastDay time.Time) ove
 		}
 		row.Incidents = s.incidents(summary.Open)[:len(summary.Open)-row.More]
 		if p.Rows, statuses = append(p.Rows, row), append(statuses, summary.Status); summary.Status != compiler.Pass {
-			p.Troubled++
+			p.NotPassing++
 		}
 	}
 	p.Tally = tally(statuses)
