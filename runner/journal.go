@@ -22,15 +22,6 @@ const journalFormat = 1
 // it. Its zero value, for a pipeline that sends no alerts, keeps nothing.
 type journal struct{ dir string }
 
-// newJournal keeps each store's runs apart.
-func newJournal(where store.Options, results *store.Store) journal {
-	name := results.String()
-	if where.Warehouse == nil {
-		name, _ = filepath.Abs(name)
-	}
-	return journal{filepath.Join(where.StateDir, "journal", fmt.Sprintf("%.6x", sha256.Sum256([]byte(name))))}
-}
-
 // journalEntry adds what a run leaves out of its JSON.
 type journalEntry struct {
 	Format    int              `json:"format"`

@@ -3,10 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/assay/assay/contracts"
@@ -89,12 +91,13 @@ func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 	if options.NoStore || len(settings.Notify) == 0 {
 		return p, nil
 	}
+	key := storeKey(where, p.results)
 	if options.NoAlerts {
 		settings = &config.Config{}
 	} else {
-		p.journal = newJournal(where, p.results)
+		p.journal = journal{filepath.Join(options.StateDir, "journal", key)}
 	}
-	notifier, err := alert.New(settings, alert.Options{StateDir: options.StateDir, Store: p.history, Warn: options.Warn, Log: options.Log})
+	notifier, err := alert.New(settings, alert.Options{StateDir: options.StateDir, Store: p.history, StoreKey: key, Warn: options.Warn, Log: options.Log})
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +123,15 @@ func locateStore(settings *config.Config, options PipelineOptions) (store.Option
 		where.Path = settings.Path(config.ExpandHome(configured))
 	}
 	return where, nil
+}
+
+// storeKey keeps apart the state of stores that share a state folder.
+func storeKey(where store.Options, results *store.Store) string {
+	name := results.String()
+	if where.Warehouse == nil {
+		name, _ = filepath.Abs(name)
+	}
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(name)))
 }
 
 // Store is where the pipeline keeps results.

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/history"
@@ -67,13 +66,17 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 	for _, group := range groups {
 		checks.Go(func() error {
 			var runs []store.Run
+			complete := true
 			for _, i := range group {
 				outcomes[i] = r.check(ctx, requests[i], earlier)
-				if runs = append(runs, storable(outcomes[i].Runs)...); requests[i].Done != nil {
+				runs, complete = append(runs, outcomes[i].Runs...), complete && (outcomes[i].Err == nil || requests[i].Trigger == store.Backfill)
+				if requests[i].Done != nil {
 					requests[i].Done()
 				}
 			}
-			b.record(requests[group[0]].Contract, merge(runs)...)
+			if complete { // Otherwise the checks of the file that gave no run would count as removed.
+				b.record(requests[group[0]].Contract, merge(p.storable(runs))...)
+			}
 			return nil
 		})
 	}
@@ -145,18 +148,4 @@ func sampleOf(table badrows.Table) Sample {
 		sample.Rows = append(sample.Rows, row.Cells)
 	}
 	return sample
-}
-
-// storable leaves out a backfill's errors, which say nothing about those days, and runs with no result.
-func storable(runs []store.Run) (kept []store.Run) {
-	for _, run := range runs {
-		if run.Trigger == store.Backfill {
-			run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool { return r.Status == compiler.Error })
-			run.Status = compiler.Worst(run.Results)
-		}
-		if len(run.Results) > 0 {
-			kept = append(kept, run)
-		}
-	}
-	return kept
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
@@ -27,6 +29,26 @@ func entriesOf(contract *contracts.Contract, runs []store.Run) []entry {
 		entries[i] = entry{contract, run}
 	}
 	return entries
+}
+
+// storable leaves out the results that say nothing about their time: a backfill's errors,
+// and those of a window that had not ended. It also leaves out runs with no result.
+func (p *Pipeline) storable(runs []store.Run) (kept []store.Run) {
+	for _, run := range runs {
+		unfinished := slices.ContainsFunc(run.Results, func(r compiler.Result) bool {
+			return r.WindowEnd != nil && history.IsAhead(*r.WindowEnd, run.StartedAt)
+		})
+		if unfinished && !p.options.NoStore {
+			p.options.Warn(fmt.Errorf("%s: the window up to %s has not ended, so its results are not stored", run.ContractID, run.AsOf.Format(time.RFC3339)))
+		}
+		run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool {
+			return unfinished && r.Window != "" || run.Trigger == store.Backfill && r.Status == compiler.Error
+		})
+		if run.Status, run.Partial = compiler.Worst(run.Results), run.Partial || unfinished; len(run.Results) > 0 {
+			kept = append(kept, run)
+		}
+	}
+	return kept
 }
 
 // record is the pipeline's second step. Once save has made the runs durable, publish
@@ -93,74 +115,4 @@ func (p *Pipeline) startSinks(ctx context.Context, unattended bool) (stop func(p
 		}
 		stopping.Wait()
 	}
-}
-
-// alertPatience is how long a batch goes on retrying its alerts.
-const alertPatience = 8 * time.Second
-
-// batch is the recording of one call of Run or Retire.
-type batch struct {
-	p          *Pipeline
-	ctx        context.Context
-	stopSinks  func(patience time.Duration)
-	prepared   []func()
-	publishing sync.WaitGroup
-
-	mu      sync.Mutex
-	unsaved []entry // Those that the outbox could not take.
-}
-
-func (p *Pipeline) begin(ctx context.Context) *batch {
-	if p.unusable != nil {
-		p.options.Warn(p.unusable)
-	}
-	return &batch{p: p, ctx: ctx, stopSinks: p.startSinks(ctx, false)}
-}
-
-func (b *batch) prepare(contracts []history.Contract) {
-	for _, s := range b.p.sinks {
-		b.prepared = append(b.prepared, s.Prepare(b.ctx, time.Now(), contracts...))
-	}
-}
-
-// record waits only for the outbox, so that neither the store nor a sink holds up the next check.
-func (b *batch) record(contract *contracts.Contract, runs ...store.Run) {
-	if b.p.options.NoStore {
-		return
-	}
-	entries := entriesOf(contract, runs)
-	publish, err := b.p.record(entries, b.p.results.Enqueue)
-	if err == nil {
-		b.publishing.Go(func() { publish(b.ctx) })
-		return
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.unsaved = append(b.unsaved, entries...)
-}
-
-// finish delivers to the store and to the sinks' receivers side by side.
-func (b *batch) finish() error {
-	if b.p.options.NoStore {
-		return nil
-	}
-	// Runs that ended before an interruption are part of the history too.
-	ctx, results := context.WithoutCancel(b.ctx), b.p.results
-	err := b.p.recordNow(ctx, b.unsaved)
-	b.publishing.Wait()
-	var sending sync.WaitGroup
-	sending.Go(func() { b.stopSinks(alertPatience) })
-	// With nothing left in the outbox, another process has delivered it.
-	if cause := results.Deliver(ctx); err == nil && cause != nil && results.Pending() > 0 {
-		err = &store.PendingError{Cause: cause}
-	}
-	for _, wait := range append(b.prepared, sending.Wait) {
-		wait()
-	}
-	if err == nil {
-		if cause := results.Deliver(ctx); cause != nil {
-			b.p.options.Warn(fmt.Errorf("%w; the record of the alerts that were sent waits in the outbox", cause))
-		}
-	}
-	return err
 }

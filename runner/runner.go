@@ -29,15 +29,10 @@ type Runner struct {
 	config *config.Config
 	pool   pool
 	budget budget
-	*process
-}
-
-// process is what a Runner shares with its forks, so that limits hold for all of them together.
-type process struct {
 	// limited is held by the one session that may use an in-process engine while that has limits.
 	limited chan struct{}
 	// abandoned holds, by history.Contract, the *driver.AbandonedError of a call that ignored its time-out.
-	abandoned sync.Map
+	abandoned *sync.Map
 }
 
 // Open makes a Runner with the connections and limits of an assay.yaml. An empty
@@ -52,12 +47,16 @@ func Open(configPath string) (*Runner, error) {
 
 // New makes a Runner for settings that Assay's own commands have read. Nil stands for the defaults.
 func New(settings *config.Config) *Runner {
-	return (&Runner{config: cmp.Or(settings, &config.Config{}), process: &process{limited: make(chan struct{}, 1)}}).fork()
+	return (&Runner{config: cmp.Or(settings, &config.Config{}), limited: make(chan struct{}, 1), abandoned: &sync.Map{}}).fork()
 }
 
-// fork gives a Runner with connections and a budget of its own.
+// fork gives a Runner with connections and a budget of its own. It shares a limit on memory, which is for the whole process.
 func (r *Runner) fork() *Runner {
-	return &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, process: r.process}
+	forked := &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, limited: r.limited, abandoned: r.abandoned}
+	if r.config.Limits.Memory == 0 {
+		forked.limited = make(chan struct{}, 1)
+	}
+	return forked
 }
 
 // Close ends the Runner's connections.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -84,6 +85,11 @@ func (s *session) takeTurn(ctx context.Context) (leave func(), err error) {
 		return func() {}, nil
 	}
 	s.target.traits.Concurrency = 1
+	if s.options.Trigger == store.Schedule && s.options.Warn != nil {
+		defer time.AfterFunc(time.Minute, func() {
+			s.options.Warn(fmt.Errorf("%s has waited a minute for another contract, since they take turns under limits.memory", s.contract.ID))
+		}).Stop()
+	}
 	select {
 	case s.runner.limited <- struct{}{}:
 		return func() { <-s.runner.limited }, nil

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/retry"
+	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner/internal/schedule"
 	"github.com/assay/assay/store"
 )
@@ -29,8 +31,15 @@ type slotPipeline struct {
 	storeFailure atomic.Pointer[error]
 }
 
+// Server gives one key to all the contracts that take turns under a limit on memory,
+// so that those which wait cannot take up every place in the scheduler.
 func (s *slotPipeline) Server(contract *contracts.Contract) (name, key string, err error) {
-	return s.p.options.Runner.server(contract, s.options.Options)
+	r := s.p.options.Runner
+	t, err := r.target(contract, s.options.Options, vars.New(os.LookupEnv, r.config.Variables))
+	if t.traits.InProcess && r.config.Limits.Memory > 0 {
+		t.key = "in process"
+	}
+	return t.label, t.key, err
 }
 
 // Check gives each slot connections and a budget of its own, so that nothing is held between runs.

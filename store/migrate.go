@@ -23,7 +23,10 @@ var views = []string{"runs", "latest", "daily", "slo", "incidents"}
 //go:embed views/*.sql
 var viewFiles embed.FS
 
-var errOutdated = errors.New("the store has an earlier format")
+var (
+	errOutdated = errors.New("the store has an earlier format")
+	errOldViews = fmt.Errorf("%w of its views", errOutdated)
+)
 
 // newerError refuses a store or an outbox entry that a later release wrote.
 type newerError struct{ version int64 }
@@ -83,6 +86,8 @@ func requireCurrent(ctx context.Context, db session) error {
 		return err
 	case format == formatRow{}:
 		return ErrEmpty
+	case format.Version == formatVersion:
+		return errOldViews
 	}
 	return errOutdated
 }

@@ -138,23 +138,25 @@ func (s *Store) write(ctx context.Context, use func(session) error) error {
 	}))
 }
 
-// read runs use on a store of the current format, which it cannot change.
+// read runs use on a store of the current format, which it cannot change. A reader
+// that may not upgrade the store makes do with its earlier views.
 func (s *Store) read(ctx context.Context, use func(session) error) error {
-	attempt := func() error {
+	attempt := func(tolerated error) error {
 		return s.named(s.backend.use(ctx, readOnly, func(db session) error {
-			if err := requireCurrent(ctx, db); err != nil {
+			if err := requireCurrent(ctx, db); err != nil && !errors.Is(err, tolerated) {
 				return err
 			}
 			return use(db)
 		}))
 	}
-	if err := attempt(); !errors.Is(err, errOutdated) {
+	outdated := attempt(nil)
+	if !errors.Is(outdated, errOutdated) {
+		return outdated
+	}
+	if err := s.write(ctx, func(session) error { return nil }); err != nil && !errors.Is(outdated, errOldViews) {
 		return err
 	}
-	if err := s.write(ctx, func(session) error { return nil }); err != nil {
-		return err
-	}
-	return attempt()
+	return attempt(errOldViews)
 }
 
 func (s *Store) named(err error) error {

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -206,4 +207,22 @@ func TestQueryCells(t *testing.T) {
 			t.Errorf("%s: got %v", sql, err)
 		}
 	}
+}
+
+// readOnlyBackend is a store that this login may not write to.
+type readOnlyBackend struct{ backend }
+
+func (b readOnlyBackend) use(ctx context.Context, mode access, do func(session) error) error {
+	if mode == readWrite {
+		return os.ErrPermission
+	}
+	return b.backend.use(ctx, mode, do)
+}
+
+func TestAReaderMakesDoWithEarlierViews(t *testing.T) {
+	s := New(Options{StateDir: t.TempDir()})
+	save(t, s, nightly(1, "a=fail"))
+	execute(t, s, "UPDATE assay_format SET views_revision = 2")
+	s.backend = readOnlyBackend{s.backend}
+	wantRows(t, s, "SELECT check_id FROM incidents", "a")
 }

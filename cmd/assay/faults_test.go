@@ -150,6 +150,67 @@ func TestALockedStoreHidesNoIncidentThatEndedWithoutAlerts(t *testing.T) {
 	d.wantAgreement(2)
 }
 
+func TestARunInAnotherStoreEndsNoIncident(t *testing.T) {
+	d := newDeployment(t)
+	d.run(bad)
+	d.run(good, "--no-notify", "--results", "scratch.duckdb")
+	d.run(bad)
+	d.wantAgreement(1)
+}
+
+func TestTheEndOfAnIncidentIsNotSentWithoutTheNext(t *testing.T) {
+	d := newDeployment(t)
+	d.run(bad)
+	d.run(good, "--no-notify")
+	d.run(bad, "--no-notify")
+	d.wantExit(0, "run", ".", "--select", "orders.exists")
+	d.wantAgreement(2)
+}
+
+// addDailyOrders gives the shop a window of a day. Its rows are bad up to yesterday, and good today.
+func (d *deployment) addDailyOrders() {
+	d.write("shop.odcs.yaml", `{apiVersion: v3.1.0, kind: DataContract, id: shop, version: 1.0.0, status: active,
+  servers: [{server: prod, type: duckdb, database: data.duckdb}], customProperties: [{property: assay, value: {window: 1d}}],
+  schema: [{name: orders, properties: [{name: status, required: true}, {name: placed, logicalType: date, partitioned: true}]}]}`)
+	d.check(ducktest.Build(filepath.Join(d.dir, "data.duckdb"),
+		"CREATE TABLE orders AS SELECT current_date - range::INT AS placed, CASE WHEN range < 1 THEN 'paid' END AS status FROM range(-1, 9)"))
+}
+
+func TestAWindowThatHasNotEndedClosesNoIncident(t *testing.T) {
+	d := newDeployment(t)
+	d.addDailyOrders()
+	d.wantExit(1, "run", ".")
+	if said := d.wantExit(0, "run", ".", "--as-of", time.Now().UTC().AddDate(0, 0, 2).Format(time.DateOnly)); !strings.Contains(said, "has not ended") {
+		t.Error(said)
+	}
+	if got := d.answer("SELECT status, (SELECT count(closed_at) FROM incidents) FROM latest WHERE kind = 'required'"); got != "fail,0" {
+		t.Errorf("the latest status, and closed incidents: %s", got)
+	}
+}
+
+func TestEscalationDoesNotCountBackfilledDays(t *testing.T) {
+	d := newDeployment(t)
+	d.addDailyOrders()
+	d.configure("    after: 4h")
+	for _, days := range []int{3, 6} {
+		d.wantExit(0, "backfill", ".", "--from", time.Now().UTC().AddDate(0, 0, -days).Format(time.DateOnly))
+		d.wantExit(1, "run", ".")
+	}
+	d.wantEvents()
+}
+
+func TestAnAlertThatWasSentIsNotTakenFromAnOldQueue(t *testing.T) {
+	d := newDeployment(t)
+	d.configure("results: shared.duckdb")
+	d.refuse(1000)
+	d.run(bad, "--state-dir", "A")
+	d.refuse(0)
+	d.run(bad, "--state-dir", "B")
+	d.run(good, "--state-dir", "B")
+	d.run(good, "--state-dir", "A")
+	d.wantEvents(openedAndResolved...)
+}
+
 func TestTwoStateFoldersOnOneStore(t *testing.T) {
 	d := newDeployment(t)
 	d.configure("results: shared.duckdb")
@@ -205,7 +266,14 @@ func TestASlowFunctionHoldsUpNothing(t *testing.T) {
 		t.Error(said)
 	}
 
-	scheduler, log := d.startScheduler("--cron", "@every 1s", "--timeout", "1s")
+	// Contracts take turns only under a limit on memory.
+	d.configure("limits: {threads: 1}")
+	scheduler, log := d.startScheduler("--cron", "@every 1s")
+	d.await(log, "status=fail", 3)
+	d.check(scheduler.Process.Kill())
+	_ = scheduler.Wait()
+
+	scheduler, log = d.startScheduler("--cron", "@every 1s", "--timeout", "1s")
 	d.await(log, "cannot be interrupted", 1)
 	d.stop(scheduler)
 }

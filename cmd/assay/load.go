@@ -55,7 +55,7 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 			a.warnf("%v", problem)
 		}
 		if other, taken := pathOf[contract.ID]; taken {
-			a.warnf("%s and %s have the same id, %s, so they are stored as one contract", other, path, contract.ID)
+			a.warnf("%s and %s have the same id, %s, so they are stored and alerted on as one contract; give each its own", other, path, contract.ID)
 		}
 		pathOf[contract.ID], loaded = path, append(loaded, contract)
 	}

@@ -48,6 +48,7 @@ type StoredIncident struct {
 	OpenedAt   time.Time  `db:"opened_at"`
 	ClosedAt   *time.Time `db:"closed_at"`
 	ClosedBy   *string    `db:"closed_by"`
+	DetectedAt *time.Time `db:"detected_at"`
 }
 
 // Notice records that a route was notified of one incident's opening or closing.

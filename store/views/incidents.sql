@@ -96,6 +96,7 @@ SELECT
   {{float (print "MAX(CASE WHEN NOT broken THEN " (micros "as_of") " END) - MIN(" (micros "as_of") ")")}} / 1000000 AS duration_seconds,
   MAX(CASE WHEN NOT broken THEN status END) AS closed_by,
   COUNT(CASE WHEN broken THEN 1 END) AS broken_runs,
-  COUNT(CASE WHEN broken AND NOT backfilled THEN 1 END) = 0 AS backfilled
+  COUNT(CASE WHEN broken AND NOT backfilled THEN 1 END) = 0 AS backfilled,
+  MIN(CASE WHEN broken AND NOT numbered.backfilled THEN as_of END) AS detected_at
 FROM numbered
 GROUP BY contract_id, server, check_id, window_length, incident

@@ -57,10 +57,11 @@ func (n *Notifier) Start(ctx context.Context, unattended bool) (stop func(patien
 }
 
 // serve returns the failure of its last try. The end of serving does not cut a try short.
-func (n *Notifier) serve(ctx, serving context.Context, r *route, logged bool) (err error) {
-	for live := serving.Err() == nil; live; live = retry.Sleep(serving, lookAgain, r.wake) {
+func (n *Notifier) serve(ctx, serving context.Context, r *route, unattended bool) (err error) {
+	// A command leaves what earlier ones queued until it has asked the store, which may show that it was sent.
+	for live := unattended || retry.Sleep(serving, lookAgain, r.wake); live; live = retry.Sleep(serving, lookAgain, r.wake) {
 		err = deliveryRetries.Do(serving, func() error { return n.deliver(ctx, r) }, func(f retry.Failure) bool {
-			if logged && serving.Err() == nil {
+			if unattended && serving.Err() == nil {
 				n.warn(fmt.Errorf("an alert to %s was not delivered: %w; trying again in %v", r.name, f.Err, f.Wait))
 			}
 			return true

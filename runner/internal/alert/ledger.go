@@ -24,6 +24,8 @@ type ledger struct {
 	Ended []*incident `json:"ended,omitempty"`
 	Queue []queued    `json:"queue,omitempty"`
 
+	// Store names the store of the last run that could alert.
+	Store string `json:"store,omitempty"`
 	// Recent holds the start of each of the last runs, by its id.
 	Recent map[string]time.Time `json:"recent,omitempty"`
 	// SyncedStart is the start of the store's most recent run when the ledger last took its state.
@@ -37,6 +39,8 @@ type incident struct {
 	Finding
 	OpenedAt time.Time `json:"opened_at"`
 	ClosedBy Step      `json:"closed_by,omitempty"`
+	// DetectedAt, if set, is when a run that was no backfill found it. Escalation counts from then.
+	DetectedAt time.Time `json:"detected_at,omitzero"`
 	// Scope is nil until a run that may alert has measured the check.
 	Scope *scope `json:"reach,omitempty"`
 	// Notified holds, by route, the worst status that the route has been sent.
@@ -119,6 +123,10 @@ func (l *ledger) follow(event history.Event, finding Finding) *incident {
 	if i == nil {
 		i = &incident{OpenedAt: event.OpenedAt}
 		l.Open = append(l.Open, i)
+		// Without a scope, a route would be sent the end of the last incident and not the start of this one.
+		if at := slices.IndexFunc(l.Ended, func(ended *incident) bool { return ended.series() == event.Series }); at >= 0 {
+			i.Scope = l.Ended[at].Scope
+		}
 	}
 	finding.CheckID, finding.Window, finding.Status = event.CheckID, event.Window, compiler.Status(event.Newest.Status)
 	if i.Finding = finding; event.IsOpen() {

@@ -21,17 +21,19 @@ import (
 type Options struct {
 	StateDir string
 	Store    history.Store
+	StoreKey string // Tells the store from others that share the state folder.
 	Warn     func(error)
 	Log      *slog.Logger
 }
 
 // Notifier turns runs into alerts, and delivers them. Goroutines and processes may share its state.
 type Notifier struct {
-	dir    string
-	routes []*route
-	store  history.Store
-	warn   func(error)
-	log    *slog.Logger
+	dir      string
+	routes   []*route
+	store    history.Store
+	storeKey string
+	warn     func(error)
+	log      *slog.Logger
 
 	updating sync.Mutex
 	unsaved  sync.Map // By path, the JSON of each ledger that the disk would not take.
@@ -48,7 +50,10 @@ type Notifier struct {
 // only follows incidents, so that a later run can alert on the right ones.
 func New(cfg *config.Config, options Options) (*Notifier, error) {
 	routes, err := newRoutes(cfg)
-	return &Notifier{dir: filepath.Join(options.StateDir, "alerts"), routes: routes, store: options.Store, warn: options.Warn, log: options.Log}, err
+	return &Notifier{
+		dir: filepath.Join(options.StateDir, "alerts"), routes: routes, store: options.Store, storeKey: options.StoreKey,
+		warn: options.Warn, log: options.Log,
+	}, err
 }
 
 // Unusable names the routes that cannot send, for want of a variable or a valid address.
@@ -65,9 +70,15 @@ func (n *Notifier) Unusable() error {
 // Enqueue queues the alerts that a run calls for. The contract is nil for a retirement.
 func (n *Notifier) Enqueue(ctx context.Context, contract *contracts.Contract, run store.Run) error {
 	key, mayAlert := history.Contract{ID: run.ContractID, Server: run.Server}, len(n.routes) > 0
+	if !mayAlert {
+		// A run that is stored elsewhere says nothing of the incidents that the routes know.
+		if l, _ := n.read(n.ledgerPath(key)); l == nil || l.Store != n.storeKey {
+			return nil
+		}
+	}
 	synced := n.awaitSync(ctx, key)
 	err := n.update(key, func(l *ledger) {
-		l.Stale = l.Stale || !synced
+		l.Store, l.Stale = n.storeKey, l.Stale || !synced
 		if l.add(contract, run, mayAlert); mayAlert {
 			l.queueAlerts(n.routes, time.Now())
 		}

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -51,7 +52,7 @@ func (i *incident) isNewTo(r *route, about Subject, now time.Time) bool {
 	case sent != "":
 		return history.Worse(i.Status, sent)
 	}
-	return r.wants(about, i) && (r.after == 0 || now.Sub(i.OpenedAt) >= r.after)
+	return r.wants(about, i) && (r.after == 0 || now.Sub(cmp.Or(i.DetectedAt, i.OpenedAt)) >= r.after)
 }
 
 func (i *incident) markNotified(routeKey string, status compiler.Status) {

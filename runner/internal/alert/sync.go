@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -140,18 +141,35 @@ func (l *ledger) adopt(stored history.AlertState) {
 		case i.ClosedAt != nil && !history.IsAhead(*i.ClosedAt, time.Now()):
 			l.follow(l.Tracker.Apply(series, markAt(*i.ClosedAt, *i.ClosedBy)), closingFinding(*i.ClosedBy))
 		case i.ClosedAt == nil && !history.IsAhead(i.OpenedAt, time.Now()):
-			if l.open(series) == nil {
-				l.follow(l.Tracker.Apply(series, markAt(i.OpenedAt, i.Status)), Finding{Severity: i.Severity, Message: i.Message})
-			}
-			// A route's alerts on one incident keep the time that the first gave.
-			if open := l.open(series); open != nil && len(open.Notified) == 0 && !i.OpenedAt.Before(l.Tracker.States[series].ClearAt) {
-				open.OpenedAt = i.OpenedAt.UTC()
-			}
+			l.adoptOpen(series, i)
 		}
 	}
+	l.Queue = slices.DeleteFunc(l.Queue, func(q queued) bool { return q.isAmong(stored.Notices) })
 	for _, notice := range stored.Notices {
 		l.adoptNotice(notice)
 	}
+}
+
+func (l *ledger) adoptOpen(series history.Series, stored history.StoredIncident) {
+	if l.open(series) == nil {
+		l.follow(l.Tracker.Apply(series, markAt(stored.OpenedAt, stored.Status)), Finding{Severity: stored.Severity, Message: stored.Message})
+	}
+	i := l.open(series)
+	// A route's alerts on one incident keep the time that the first gave.
+	if i == nil || len(i.Notified) > 0 || stored.OpenedAt.Before(l.Tracker.States[series].ClearAt) {
+		return
+	}
+	i.OpenedAt, i.DetectedAt = stored.OpenedAt.UTC(), cmp.Or(stored.DetectedAt, new(time.Now())).UTC()
+}
+
+// isAmong reports whether the route has been sent all that the alert says, by a process that could not dequeue it.
+func (q queued) isAmong(notices []history.Notice) bool {
+	return !slices.ContainsFunc(q.Alert.Checks, func(c Change) bool {
+		return !slices.ContainsFunc(notices, func(n history.Notice) bool {
+			return n.Route == q.Route && n.CheckID == c.CheckID && n.Window == c.Window && n.OpenedAt.Equal(c.OpenedAt) &&
+				(n.Closing || !c.Step.closes() && !history.Worse(string(c.Status), n.Status))
+		})
+	})
 }
 
 func closingFinding(closedBy string) Finding {
