@@ -37,8 +37,8 @@ func (a *app) demoHistory(ctx context.Context, dir string, where storeFlags, now
 			FirstDay: today.AddDate(0, 0, -demoNights-1), LastDay: today.AddDate(0, 0, -lastNight-1),
 		}
 	}
-	// Each of the shop's nights is judged by those before it, so it is a batch of its own.
-	batches := make([][]runner.Request, 1)
+	// The shop's runs are judged by its backfill, so they come in a second batch.
+	var batches [2][]runner.Request
 	for _, name := range demoContracts {
 		contract, err := contracts.Load(filepath.Join(dir, name))
 		if err != nil {
@@ -55,7 +55,7 @@ func (a *app) demoHistory(ctx context.Context, dir string, where storeFlags, now
 		batches[0] = append(batches[0], backfill(earlier, demoRunNights+1))
 		for night := demoRunNights; night > 0; night-- {
 			asOf := today.AddDate(0, 0, -night).Add(2 * time.Hour)
-			batches = append(batches, []runner.Request{{Contract: contract, Options: runner.Options{RunID: "demo-" + asOf.Format(time.DateOnly), AsOf: asOf}}})
+			batches[1] = append(batches[1], runner.Request{Contract: contract, Options: runner.Options{RunID: "demo-" + asOf.Format(time.DateOnly), AsOf: asOf}})
 		}
 	}
 	for _, batch := range batches {
