@@ -58,8 +58,7 @@ func (s spelling) typeName(of columnType) string {
 // render spells portable SQL, which may use the functions below.
 func (s spelling) render(portable string) string {
 	micros := func(timestamp string) string { return fmt.Sprintf(s.Micros, timestamp) }
-	// runTime is the twin of history.PositionOf, for the table with that alias. It is never
-	// after as_of, so a join on it also bounds that column, by which the engine can skip old rows.
+	// runTime is the twin of history.PositionOf, for the table with that alias.
 	runTime := func(alias string) string {
 		asOf, startedAt := alias+".as_of", alias+".started_at"
 		return fmt.Sprintf("CASE WHEN %s < %s AND %s > 0 THEN %[1]s ELSE %[2]s END", startedAt, asOf, micros(startedAt))

@@ -63,7 +63,7 @@ WITH last_passes AS (
   UNION ALL
   SELECT r.*, r.as_of FROM {{table "results"}} AS r
   JOIN (SELECT DISTINCT series_id, last_pass FROM since_then AS s WHERE {{time "s"}} = last_pass) AS tie
-    ON tie.series_id = r.series_id AND tie.last_pass = {{time "r"}} AND r.as_of >= tie.last_pass
+    ON tie.series_id = r.series_id AND tie.last_pass = {{time "r"}}
   WHERE r.status = 'pass'
 )
 `
