@@ -48,6 +48,8 @@ type Result struct {
 	Window string `json:"window,omitempty"`
 	// FailingSQL lists the offending rows of a row-level check.
 	FailingSQL string `json:"failing_sql,omitempty"`
+	// Exception is the reason of the exception that covers this result, if one does.
+	Exception string `json:"exception,omitempty"`
 }
 
 // Worst is the status of a whole run: error over fail over warn over pass. It

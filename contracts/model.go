@@ -39,10 +39,18 @@ type Contract struct {
 	Objects []*Object
 	// Foreign holds the objects of other contracts that this one's terms refer to.
 	Foreign []*Object
+	// Dependencies says where each id in a dependsOn setting was written.
+	Dependencies []Dependency
 	// Terms holds every term in the order of the file, the implied ones included.
 	Terms []*Term
 	// Problems holds what is wrong or doubtful in a contract that could still be read.
 	Problems []Problem
+}
+
+// Dependency is the id of an upstream contract, as a dependsOn setting names it.
+type Dependency struct {
+	Pos Position
+	ID  string
 }
 
 // Detail is a key that affects no check, such as a price or a custom property. Value is
@@ -75,6 +83,18 @@ type Settings struct {
 	Objective            string // The percentage of runs that each check should pass.
 	Tier, NoticePeriod   string
 	Consumers            []Consumer
+	// On an object, these two hold the contract's and then its own.
+	DependsOn  []string // The ids of upstream contracts.
+	Exceptions []Exception
+}
+
+// Exception makes a broken check only warn, within limits.
+type Exception struct {
+	Pos    Position
+	Check  string // A glob of check ids.
+	UpTo   string // The worst value that it covers.
+	Until  string // The last day that it covers, or empty for no end.
+	Reason string
 }
 
 // Consumer is someone who depends on the data.
@@ -98,6 +118,7 @@ type Element struct {
 type Object struct {
 	Element
 	File       string   // Set on a Foreign object: the path of its own contract.
+	ContractID string   // Set on a Foreign object: the id of its own contract.
 	Settings   Settings // Its own, over the contract's.
 	Properties []*Property
 }

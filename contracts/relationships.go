@@ -121,7 +121,7 @@ func (r *reader) resolve(reference string) (*Object, rule.Path, error) {
 		return nil, nil, fmt.Errorf("%s names no property in the contract%s", reference, home.hint(path))
 	}
 	if home != r && !slices.Contains(r.contract.Foreign, object) {
-		object.File = home.contract.Path
+		object.File, object.ContractID = home.contract.Path, home.contract.ID
 		r.contract.Foreign = append(r.contract.Foreign, object)
 	}
 	return object, column, nil
