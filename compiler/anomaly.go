@@ -37,24 +37,21 @@ func (k *check) anomaly(r rule.Anomaly) (judge, error) {
 		if value == nil {
 			return verdictf(Skipped, "%s has no value to judge: %s", r.CheckID, now.message)
 		}
-		judged := k.againstHistory(watched.term, *value)
+		judged := k.againstHistory(watched, *value)
 		judged.value, judged.rows = now.value, now.rows
 		return judged
 	}, nil
 }
 
-func (k *check) againstHistory(watched *contracts.Term, value float64) verdict {
-	checkID, settings := watched.CheckID, k.contract.Settings
-	if watched.Object != nil {
-		settings = watched.Object.Settings
-	}
+func (k *check) againstHistory(watched *check, value float64) verdict {
+	checkID := watched.term.CheckID
 	var past []forecast.Point
 	if k.Inputs.History != nil {
-		for _, point := range k.Inputs.History.Values[k.seriesOf(watched)] {
+		for _, point := range k.Inputs.History.Values[k.seriesOf(watched.term)] {
 			past = append(past, forecast.Point{At: point.AsOf, Value: point.Value})
 		}
 	}
-	zone, err := k.zone(settings.Timezone)
+	zone, err := k.zone(watched.settings().Timezone)
 	if err != nil {
 		zone = time.UTC
 	}

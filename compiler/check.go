@@ -55,6 +55,8 @@ type verdict struct {
 	// expected, low and high are set by a check that computes its limits while judging.
 	expected  string
 	low, high *big.Rat
+	// warnedBy is set if only the thresholds for a warning are broken.
+	warnedBy []threshold
 }
 
 func verdictf(status Status, format string, args ...any) verdict {
@@ -89,6 +91,14 @@ func (c *compilation) check(term *contracts.Term) *check {
 	k.judge, k.problem = k.build()
 	k.problem = k.failure()
 	return k
+}
+
+// settings are those of the term's object, or else of the contract.
+func (k *check) settings() contracts.Settings {
+	if k.term.Object != nil {
+		return k.term.Object.Settings
+	}
+	return k.contract.Settings
 }
 
 // failure says why the check has no value, as far as that is known yet.
@@ -165,13 +175,14 @@ func firstVerdict(judges []judge, day int) (verdict, bool) {
 }
 
 func (k *check) result(day int) Result {
-	v, term := k.verdict(day), k.term
+	measured, term := k.verdict(day), k.term
+	v, reason := k.excuse(measured, day)
 	r := Result{
 		CheckID: term.CheckID, Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags,
 		Dimension: dimension(term), Severity: cmp.Or(term.Severity, "error"),
 		Status: v.status, Value: float(v.value), Unit: k.unit, Expected: cmp.Or(v.expected, k.expected),
 		Low: float(cmp.Or(v.low, k.low)), High: float(cmp.Or(v.high, k.high)),
-		Message: v.message, Source: term.Pos.String(),
+		Message: v.message, Source: term.Pos.String(), Exception: reason,
 	}
 	if r.Status == Error || r.Status == Skipped {
 		r.Message = k.Inputs.Variables.Hide(r.Message)
@@ -183,14 +194,12 @@ func (k *check) result(day int) Result {
 		r.RowCount = new(v.rows.Num().Int64())
 	}
 	if k.offenders != nil && k.problem == nil && !k.backfilling() {
-		r.FailingSQL = k.failingSQL(v.status == Fail)
+		r.FailingSQL = k.failingSQL(measured.status == Fail)
 	}
-	settings := k.contract.Settings
 	if term.Object != nil {
-		r.Object, settings = term.Object.Name, term.Object.Settings
-		r.Window = k.windowLabel(term.Object)
+		r.Object, r.Window = term.Object.Name, k.windowLabel(term.Object)
 	}
-	r.Objective = float(scalar.Number(strings.TrimSuffix(settings.Objective, "%")))
+	r.Objective = float(scalar.Number(strings.TrimSuffix(k.settings().Objective, "%")))
 	if k.windowed && k.table.window != nil {
 		edges := k.table.window.edges
 		r.WindowStart, r.WindowEnd = new(edges[day].UTC()), new(edges[day+1].UTC())

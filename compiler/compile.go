@@ -45,7 +45,8 @@ type compilation struct {
 // Plan is the SQL that checks a contract.
 type Plan struct {
 	Statements []Statement
-	// Unenforced lists the terms that cannot be measured whatever the rows hold, with why.
+	// Unenforced lists the terms that cannot be measured whatever the rows hold, with why,
+	// and the exceptions that cover nothing.
 	Unenforced []contracts.Problem
 }
 

@@ -76,8 +76,8 @@ func (p *execution) Days() (days [][]Result, ends []time.Time, leftOut []string)
 }
 
 // Unenforced lists the terms that cannot be measured whatever the rows hold, with the
-// reasons. Offline, an unset variable is not reported, since it may be set where the run
-// happens.
+// reasons, and the exceptions that cover nothing. Offline, an unset variable is not reported,
+// since it may be set where the run happens.
 func (p *execution) Unenforced() []contracts.Problem {
 	var problems []contracts.Problem
 	for _, k := range p.checks {
@@ -89,5 +89,5 @@ func (p *execution) Unenforced() []contracts.Problem {
 			})
 		}
 	}
-	return problems
+	return append(problems, p.compilation.idleExceptions()...)
 }

@@ -104,7 +104,7 @@ func (e expectation) judge(value *big.Rat, message string) verdict {
 	if slices.ContainsFunc(e.must, broken) {
 		v.status = Fail
 	} else if slices.ContainsFunc(e.warn, broken) {
-		v.status, v.expected = Warn, describe(e.warn)
+		v.status, v.expected, v.warnedBy = Warn, describe(e.warn), e.warn
 	}
 	if slices.ContainsFunc(e.must, func(t threshold) bool { return t.onExcludedBound(value) }) {
 		v.message += "; that is exactly on a bound, and the range excludes its bounds"

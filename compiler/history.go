@@ -121,8 +121,8 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(history
 	}, nil
 }
 
-// staysOpen reports whether an incident is still open after this run. Outages, and
-// incidents of checks that were removed from the contract, do not count.
+// staysOpen reports whether an incident is still open after this run. Outages, and incidents
+// of checks that an exception covers or that were removed from the contract, do not count.
 func (k *check) staysOpen(incident history.Incident) func(values) bool {
 	never := func(values) bool { return false }
 	at := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == incident.CheckID })
@@ -138,12 +138,14 @@ func (k *check) staysOpen(incident history.Incident) func(values) bool {
 		return never
 	}
 	if !k.selects(term) {
-		return func(values) bool { return true }
+		unmeasured := &check{compilation: k.compilation, term: term}
+		return func(values) bool { return !unmeasured.hasExceptionInForce() }
 	}
 	again := k.check(term)
 	return func(v values) bool {
-		state, _ := history.Next(history.State{Newest: history.Mark{Status: history.Fail}}, history.Mark{Status: string(again.verdict(v.day).status)})
-		return state.IsOpen()
+		judged, reason := again.excuse(again.verdict(v.day), v.day)
+		state, _ := history.Next(history.State{Newest: history.Mark{Status: history.Fail}}, history.Mark{Status: string(judged.status)})
+		return state.IsOpen() && reason == ""
 	}
 }
 

@@ -286,21 +286,30 @@ func (s *subject) epochMicros() (sql.Expr, error) {
 	return sql.EpochMicros.Of(instant.Expr), err
 }
 
-func (k *check) expiry(r rule.Expiry) (judge, error) {
-	text, err := k.expand(r.At)
+// lastMoment reads a timestamp, or a date as the end of its day.
+func (c *compilation) lastMoment(written, timezone string) (time.Time, error) {
+	text, err := c.expand(written)
 	if err != nil {
-		return nil, err
+		return time.Time{}, err
 	}
-	zone, err := k.zone(k.contract.Settings.Timezone)
+	zone, err := c.zone(timezone)
 	if err != nil {
-		return nil, err
+		return time.Time{}, err
 	}
 	end, ok := scalar.Moment(text, "", zone)
 	if !ok || end.Year() == 0 {
-		return nil, fmt.Errorf("%q is not a date such as 2030-01-31", r.At)
+		return time.Time{}, fmt.Errorf("%q is not a date such as 2030-01-31", written)
 	}
 	if !strings.ContainsAny(text, ":Tt") {
 		end = scalar.Midnight(end.Year(), end.Month(), end.Day()+1, zone).Add(-time.Nanosecond)
+	}
+	return end, nil
+}
+
+func (k *check) expiry(r rule.Expiry) (judge, error) {
+	end, err := k.lastMoment(r.At, k.contract.Settings.Timezone)
+	if err != nil {
+		return nil, err
 	}
 	k.expected = "not past " + r.At
 	switch {

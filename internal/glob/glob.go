@@ -1,6 +1,8 @@
 // Package glob matches ids against patterns.
 package glob
 
+import "strings"
+
 // Match reports whether all of id fits pattern, in which * stands for any text
 // and ? for one character. Brackets, which check ids contain, stand for themselves.
 func Match(pattern, id string) bool {
@@ -24,4 +26,10 @@ func Match(pattern, id string) bool {
 		pi++
 	}
 	return pi == len(p)
+}
+
+// NamesLastPart reports whether a pattern has no wildcard after its last dot. For
+// check ids, it then matches only rules of one kind or one id.
+func NamesLastPart(pattern string) bool {
+	return !strings.ContainsAny(pattern[strings.LastIndexByte(pattern, '.')+1:], "*?")
 }
