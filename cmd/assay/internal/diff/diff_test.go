@@ -39,7 +39,9 @@ const (
 	gx       = head + "schema: [{name: t, properties: [{name: a, quality: [{type: custom, engine: gx, implementation: {%s}}]}]}]}"
 	level    = head + "schema: [{name: t, properties: [{name: a}]}], slaProperties: [%s]}"
 	setting  = head + "schema: [{name: t}], customProperties: [{property: assay, value: {%s}}]}"
-	field    = "{dataContractSpecification: 1.1.0, id: shop, info: {title: S, version: 1.0.0}, models: {t: {fields: {a: {%s}}}}}"
+	excepted = head + "schema: [{name: t, properties: [{name: a, required: true}], quality: [{metric: rowCount, mustBeGreaterThan: 100}, " +
+		"{id: q, type: sql, query: SELECT 1, mustBe: 0}]}], customProperties: [{property: assay, value: {exceptions: [{reason: old, %s}]}}]}"
+	field = "{dataContractSpecification: 1.1.0, id: shop, info: {title: S, version: 1.0.0}, models: {t: {fields: {a: {%s}}}}}"
 )
 
 const (
@@ -172,6 +174,22 @@ var edits = []struct{ name, frame, before, after, forward, backward string }{
 
 	{"notice period", setting, "noticePeriod: 30d", "noticePeriod: 1w", breaking, safe},
 	{"notice period respelt", setting, "noticePeriod: 7d", "noticePeriod: P1W", same, same},
+	{"upstream added", setting, "dependsOn: a", "dependsOn: [a, b]", review, review},
+	{"upstream reordered", setting, "dependsOn: [b, a]", "dependsOn: [a, b]", same, same},
+	{"exception added", setting, "", "exceptions: [{check: '*', upTo: 1, reason: old}]", review, safe},
+	{"exception added to an object", object, "", "customProperties: [{property: assay, value: {exceptions: {check: '*', upTo: 1, reason: old}}}]", review, safe},
+	{"exception's reason", setting, "exceptions: {check: '*', upTo: 1, reason: a}", "exceptions: {check: '*', upTo: 1, reason: b}", review, review},
+	{"exception widened", excepted, "check: t.a.required, upTo: 40", "check: t.a.required, upTo: 41", review, safe},
+	{"exception on a query widened", excepted, "check: t.q, upTo: 40", "check: t.q, upTo: 41", review, safe},
+	{"exception on all widened", excepted, "check: '*', upTo: 1%", "check: '*', upTo: 2%", review, safe},
+	{"exception's floor lowered", excepted, "check: t.rowCount, upTo: 50", "check: t.rowCount, upTo: 40", review, safe},
+	{"exception respelt", excepted, "check: '*', upTo: 1d, until: 2026-03-31", "check: '*', upTo: 24h, until: '2026-03-31'", same, same},
+	{"exception's unit", excepted, "check: '*', upTo: 40", "check: '*', upTo: 4%", review, review},
+	{"exception's limit made a variable", excepted, "check: '*', upTo: 40", "check: '*', upTo: '${N}'", review, review},
+	{"exception extended", excepted, "check: '*', upTo: 1, until: 2026-03-31", "check: '*', upTo: 1, until: 2026-04-01", review, safe},
+	{"exception made endless", excepted, "check: '*', upTo: 1, until: 2026-03-31", "check: '*', upTo: 1", review, safe},
+	{"exception lower but longer", excepted, "check: '*', upTo: 2, until: 2026-03-31", "check: '*', upTo: 1, until: 2027-03-31", review, review},
+	{"exception's timestamp made a day", excepted, "check: '*', upTo: 1, until: '2026-03-31T09:00:00Z'", "check: '*', upTo: 1, until: 2026-03-31", review, review},
 	{"schedule", setting, "schedule: '@daily'", "schedule: '@weekly'", review, review},
 	{"owner", contract, "team: {name: x}", "team: {name: y}", review, review},
 	{"server removed", contract, "servers: [{server: p, type: duckdb, database: a}]", "", breaking, safe},

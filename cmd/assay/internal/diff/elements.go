@@ -37,6 +37,7 @@ func (c *comparison) compareObjects() {
 		about := Change{Subject: before.Name, Pos: after.Pos, object: before}
 		c.compareElement(about, before.Element, after.Element)
 		c.compareObjectSettings(about, before, after)
+		c.compareExceptions(after, ownExceptions(c.Old, before), ownExceptions(c.New, after))
 		c.compareProperties(before, before.Properties, after.Properties)
 	}
 	for _, object := range removed {
@@ -44,6 +45,7 @@ func (c *comparison) compareObjects() {
 	}
 	for _, object := range added {
 		c.add(Change{Subject: object.Name, Pos: object.Pos}, Safe, "added")
+		c.compareExceptions(object, nil, ownExceptions(c.New, object))
 	}
 }
 

@@ -52,6 +52,7 @@ func (c *comparison) compareFundamentals() {
 	c.compareDescription(about, before.Description, after.Description)
 	c.compareTags(about, before.Tags, after.Tags)
 	c.compareSettings(about, settings(before.Settings), settings(after.Settings))
+	c.compareExceptions(nil, before.Settings.Exceptions, after.Settings.Exceptions)
 	c.compareDetails(about, withoutServers(before.Details), withoutServers(after.Details))
 	c.compareServers()
 }
@@ -92,7 +93,7 @@ func settings(s contracts.Settings) []setting {
 	return []setting{
 		{"schedule", s.Schedule}, {"timezone", s.Timezone}, {"window", s.Window}, {"windowColumn", s.WindowColumn},
 		{"windowKeys", strconv.FormatBool(s.WindowKeys)}, {"deliverySpan", s.DeliverySpan}, {"objective", s.Objective},
-		{"tier", s.Tier}, {"noticePeriod", s.NoticePeriod}, {"consumers", sorted(consumers)},
+		{"tier", s.Tier}, {"noticePeriod", s.NoticePeriod}, {"consumers", sorted(consumers)}, {"dependsOn", sorted(s.DependsOn)},
 	}
 }
 
