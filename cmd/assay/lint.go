@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/dialects"
+	"github.com/assay/assay/internal/lineage"
 	"github.com/assay/assay/runner"
 )
 
@@ -22,8 +23,9 @@ func (a *app) lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
 		Short: "Find mistakes in contracts, and terms that will not be enforced",
-		Long: `Report what the contract's standard forbids as errors, and doubtful or
-unenforced terms as warnings. No connection is opened.
+		Long: `Report what the contract's standard forbids as errors, and likewise a cycle or
+an unknown id in dependsOn. Report doubtful or unenforced terms, and exceptions
+that cover nothing, as warnings. No connection is opened.
 
 Exit codes: 0 valid, 1 invalid, 2 a file could not be read.`,
 		Example: `  assay lint contracts/
@@ -37,12 +39,12 @@ Exit codes: 0 valid, 1 invalid, 2 a file could not be read.`,
 
 func (a *app) lint(args []string, strict bool) error {
 	paths, unreadable := a.contractPaths(args)
+	found, err := a.problemsOfAll(paths)
+	unreadable = errors.Join(unreadable, err)
 	var mistakes, warnings int
 	for _, path := range paths {
-		problems, err := a.problemsOf(path)
-		unreadable = errors.Join(unreadable, err)
 		lines := map[string][]string{}
-		for _, p := range problems {
+		for _, p := range found[path] {
 			if lines[p.Pos.File] == nil {
 				lines[p.Pos.File] = sourceLines(p.Pos.File)
 			}
@@ -63,14 +65,28 @@ func (a *app) lint(args []string, strict bool) error {
 	return unreadable
 }
 
-// problemsOf lists a contract's problems in the order of its lines.
-func (a *app) problemsOf(path string) ([]contracts.Problem, error) {
-	contract, err := contracts.Load(path)
-	if problem, isInvalid := errors.AsType[contracts.Problem](err); isInvalid {
-		return []contracts.Problem{problem}, nil
-	} else if err != nil {
-		return nil, err
+// problemsOfAll gives the problems by path. It gives all that it can, even beside an error.
+func (a *app) problemsOfAll(paths []string) (found map[string][]contracts.Problem, unreadable error) {
+	found = map[string][]contracts.Problem{}
+	var loaded []*contracts.Contract
+	for _, path := range paths {
+		contract, err := contracts.Load(path)
+		if problem, isInvalid := errors.AsType[contracts.Problem](err); isInvalid {
+			found[path] = []contracts.Problem{problem}
+		} else if unreadable = errors.Join(unreadable, err); err == nil {
+			loaded = append(loaded, contract)
+		}
 	}
+	graph := a.knownLineage(loaded)
+	for _, contract := range loaded {
+		problems, err := a.problemsOf(contract, graph)
+		found[contract.Path], unreadable = problems, errors.Join(unreadable, err)
+	}
+	return found, unreadable
+}
+
+// problemsOf lists a contract's problems in the order of its lines.
+func (a *app) problemsOf(contract *contracts.Contract, graph lineage.Graph) ([]contracts.Problem, error) {
 	dialect := dialects.DuckDB()
 	if len(contract.Servers) > 0 {
 		if own, err := dialects.ByName(contract.Servers[0].Type); err == nil {
@@ -78,7 +94,7 @@ func (a *app) problemsOf(path string) ([]contracts.Problem, error) {
 		}
 	}
 	_, unenforced, err := a.previewOffline(contract, dialect, runner.Options{}, false)
-	problems := slices.Concat(contract.Problems, unreported(unenforced, contract))
+	problems := slices.Concat(contract.Problems, unreported(unenforced, contract), lineageProblems(contract, graph))
 	slices.SortStableFunc(problems, func(a, b contracts.Problem) int {
 		return cmp.Or(cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Column, b.Pos.Column))
 	})
