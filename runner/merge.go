@@ -53,6 +53,7 @@ func mergeTwo(both, other store.Run) store.Run {
 		}
 	}
 	both.Status, both.Outage, both.Partial = compiler.Worst(both.Results), cmp.Or(both.Outage, other.Outage), both.Partial || other.Partial
+	both.OneOff, both.Upstream = both.OneOff || other.OneOff, slices.Compact(slices.Sorted(slices.Values(slices.Concat(both.Upstream, other.Upstream))))
 	both.Queries, both.DurationMS = slices.Concat(both.Queries, other.Queries), both.DurationMS+other.DurationMS
 	return both
 }

@@ -87,7 +87,7 @@ func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 		return nil, err
 	}
 	p := &Pipeline{options: options, results: store.New(where), noHistory: err, inWarehouse: where.Warehouse != nil}
-	p.history = p.results.Books().(history.Store) //nolint:staticcheck // The one way to the store's internal methods.
+	p.history = history.StoreOf(p.results)
 	if options.NoStore || len(settings.Notify) == 0 {
 		return p, nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/internal/calendar"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/past"
 	"github.com/assay/assay/store"
@@ -134,6 +135,8 @@ func (r *Runner) check(ctx context.Context, request Request, earlier *recall) (o
 	for _, table := range tables {
 		outcome.Samples = append(outcome.Samples, sampleOf(table))
 	}
+	plan, _ := calendar.NewPlan(request.Contract, calendar.DefaultsOf(r.config, earlier.cron))
+	run.NextDueAt = plan.NextDue(history.PositionOf(run.AsOf, run.StartedAt, run.ID).Time)
 	outcome.Runs = []store.Run{run}
 	return outcome
 }

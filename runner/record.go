@@ -44,7 +44,8 @@ func (p *Pipeline) storable(runs []store.Run) (kept []store.Run) {
 		run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool {
 			return unfinished && r.Window != "" || run.Trigger == store.Backfill && r.Status == compiler.Error
 		})
-		if run.Status, run.Partial = compiler.Worst(run.Results), run.Partial || unfinished; len(run.Results) > 0 {
+		run.Partial, run.OneOff = run.Partial || unfinished, run.OneOff || unfinished
+		if run.Status = compiler.Worst(run.Results); len(run.Results) > 0 {
 			kept = append(kept, run)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/past"
 	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
@@ -144,10 +145,19 @@ func (s *session) runOf(results []compiler.Result) store.Run {
 		Partial: o.Select != nil && slices.ContainsFunc(c.Terms, func(t *contracts.Term) bool { return !o.Select(t) }),
 	}
 	run.Describe(c)
+	run.OneOff = o.Trigger == store.Manual && (run.Partial || o.DB != "" || s.overridesWindow())
 	if s.outage != nil {
 		run.Outage = s.variables.Hide(s.outage.Error())
 	}
 	return run
+}
+
+// overridesWindow reports whether the run gives an object another window than the contract does.
+func (s *session) overridesWindow() bool {
+	return s.options.Window != "" && slices.ContainsFunc(s.contract.Objects, func(object *contracts.Object) bool {
+		own, _ := s.variables.Expand(object.Settings.Window)
+		return rule.WindowLabel(own) != rule.WindowLabel(s.options.Window)
+	})
 }
 
 // timeoutError is why a run's context ends when its time is up.

@@ -17,7 +17,7 @@ import (
 func (r *Run) Describe(contract *contracts.Contract) {
 	r.ContractID, r.ContractVersion, r.ContractHash, r.Owner = contract.ID, contract.Version, contract.Hash, contract.Owner
 	r.ContractPath, r.ContractText, r.TermsHash = contract.Path, contract.Text, termsHash(contract)
-	r.Declared = nil
+	r.Declared, r.Upstream = nil, contract.Upstream()
 	seen := map[string]bool{}
 	declare := func(checkID string, object *contracts.Object) {
 		check := books.Declared{CheckID: checkID}

@@ -68,6 +68,11 @@ func (s spelling) render(portable string) string {
 		"newestFirst": func(alias string) string {
 			return fmt.Sprintf("%s DESC, %s.started_at DESC, %[2]s.run_id DESC", runTime(alias), alias)
 		},
+		"instant": func(micros string) string { return fmt.Sprintf(s.FromMicros, micros) },
+		"query":   func(name string) string { return s.subquery(viewSQL(name)) },
+		"queryOver": func(name, results string) string {
+			return s.subquery(strings.ReplaceAll(viewSQL(name), `{{table "results"}}`, results))
+		},
 		"day":   func(timestamp string) string { return fmt.Sprintf(s.Day, timestamp) },
 		"float": func(number string) string { return "CAST(" + number + " AS " + s.Float + ")" },
 	}
@@ -78,6 +83,8 @@ func (s spelling) render(portable string) string {
 	return sql.String()
 }
 
+func (s spelling) subquery(portable string) string { return "(\n" + s.render(portable) + ")" }
+
 // selectRows runs portable SQL and scans each row into a T.
 func selectRows[T any](ctx context.Context, db session, portable string, args ...any) ([]T, error) {
 	var rows []T
@@ -87,3 +94,17 @@ func selectRows[T any](ctx context.Context, db session, portable string, args ..
 
 // placeholders is a list of n values, for IN.
 func placeholders(n int) string { return strings.TrimSuffix(strings.Repeat("?, ", n), ", ") }
+
+// mostFiltered is how many contracts a query names. Beyond that it is as quick to read them all.
+const mostFiltered = 100
+
+// amongContracts is a condition that holds at least for the contracts with those ids, or else for all.
+func amongContracts(ids []string) (where string, args []any) {
+	if len(ids) == 0 || len(ids) > mostFiltered {
+		return "TRUE", nil
+	}
+	for _, id := range ids {
+		args = append(args, id)
+	}
+	return "contract_id IN (" + placeholders(len(ids)) + ")", args
+}

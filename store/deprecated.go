@@ -73,7 +73,7 @@ func (f forwarder) OpenNotices(ctx context.Context) (notices []history.Notice, e
 }
 
 func (f forwarder) EnqueueNotices(notices []history.Notice) error {
-	_, err := f.outbox.put(nil, notices...)
+	_, err := f.outbox.put(outboxBatch{notices: notices})
 	return err
 }
 

@@ -23,6 +23,12 @@ func TestRecipes(t *testing.T) {
 	runs[4].ContractVersion, runs[4].Results[1].Message, runs[4].Results[1].Dimension = "2.0.0", "5 repeats", "uniqueness"
 	runs[4].DurationMS, runs[4].Queries = 1500, []Query{{BytesBilled: new(int64(2e9))}}
 	runs[5].ContractID, runs[5].Owner = "crm", "support"
+	for n, status := range []string{"fail", "pass"} {
+		run := nightly(7+n, "day="+status)
+		run.ContractID, run.Owner, run.Results[0].WindowStart, run.Results[0].WindowEnd = "feed", "", new(night(n)), new(night(n+1))
+		run.AsOf = run.AsOf.AddDate(-1, 0, 0)
+		save(t, s, run)
+	}
 	now := time.Now()
 	for i := range runs {
 		runs[i].AsOf = now.Add(time.Duration(min(i, 4)-4)*24*time.Hour - time.Hour)
@@ -31,12 +37,14 @@ func TestRecipes(t *testing.T) {
 
 	// T stands for a time.
 	answers := map[string]string{
+		"Which contracts need attention?":             "[shop prod overdue sales T 1]",
+		"Which bad rows left the window unrepaired?":  "[feed day T ]",
 		"What is broken now?":                         "[shop orders.id.unique fail sales T 5 repeats]",
 		"What broke last night?":                      "[shop orders.id.unique fail 5 repeats]",
 		"Which owners keep their promises worst?":     "[sales 66.7] [support 100]",
-		"Which dimensions of quality are weakest?":    "[ 1 8] [uniqueness 1 1]",
+		"Which dimensions of quality are weakest?":    "[ 2 10] [uniqueness 1 1]",
 		"How long does a repair take?":                "[sales 2 36]",
-		"Which checks have spent their error budget?": "[shop orders.id.unique 33.3 95 -1.85]",
+		"Which checks have spent their error budget?": "[shop orders.id.unique 33.3 95 -1.85] [feed day 50 95 -0.9]",
 		"How is a value trending?":                    "[T 1 <nil>] [T 2 1] [T 5 3]",
 		"How did one version of a contract do?":       "[orders.id.unique 3 1] [orders.rowCount 3 2]",
 		"What did the contract say at the last run?":  "[2.0.0 text h2]",

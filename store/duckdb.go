@@ -23,6 +23,8 @@ var duckSpelling = spelling{
 	StoreSQL: driver.StoreSQL{
 		Text: "VARCHAR", Integer: "BIGINT", Float: "DOUBLE", Boolean: "BOOLEAN", Instant: "TIMESTAMPTZ",
 		Micros: "epoch_us(%s)", Day: "CAST(make_timestamp(epoch_us(%s)) AS DATE)",
+		// Every other way needs the time zone extension, or goes by the session's zone.
+		FromMicros: "to_timestamp(CAST(%s AS DOUBLE) / 1000000)",
 	},
 	table:  func(name string) string { return name },
 	column: func(name string) string { return `"` + name + `"` },

@@ -118,7 +118,7 @@ func (r *resultRow) result() compiler.Result {
 		Severity: r.Severity, Status: compiler.Status(r.Status), Value: r.Value, Unit: r.Unit, Expected: r.Expected,
 		RowCount: r.RowCount, Message: r.Message, Source: r.Source, Low: r.ExpectedLow, High: r.ExpectedHigh,
 		Objective: r.Objective, Window: r.WindowLength, WindowStart: inUTC(r.WindowStart), WindowEnd: inUTC(r.WindowEnd),
-		FailingSQL: r.FailingSQL,
+		FailingSQL: r.FailingSQL, Exception: r.Exception,
 	}
 	if r.Tags != "[]" {
 		_ = json.Unmarshal([]byte(r.Tags), &result.Tags)

@@ -2,14 +2,13 @@ package store
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/compiler"
 )
 
 const (
-	incidentColumns = "contract_id, server, check_id, window_length, kind, severity, owner, status, message, opened_at, closed_at, backfilled"
+	incidentColumns = "contract_id, server, check_id, window_length, kind, severity, owner, status, message, opened_at, closed_at, backfilled, COALESCE(closed_by, '') AS closed_by"
 	incidentOrder   = " ORDER BY contract_id, server, opened_at, check_id, window_length"
 )
 
@@ -30,6 +29,10 @@ type Incident struct {
 	OpenedAt   time.Time  `db:"opened_at"`
 	ClosedAt   *time.Time `db:"closed_at"`
 	Backfilled bool       `db:"backfilled"` // Only backfill has seen it.
+	// ClosedBy is pass, removed, or next_window if the bad rows only left the window.
+	ClosedBy string `db:"closed_by"`
+	// Cause is the id of the upstream contract that likely caused it. Only Status sets it.
+	Cause string `db:"-"`
 }
 
 func incidentsOf(ctx context.Context, db session, contractID, server string) ([]Incident, error) {
@@ -46,30 +49,12 @@ func (s *Store) OpenIncidents(ctx context.Context) (incidents []Incident, err er
 	return incidents, err
 }
 
-// openResults is the few results that open incidents are made of: each series'
-// broken ones since its last pass, and that pass if one of them shares its time.
-// Finding them by series_id spares reading and sorting the text of all others.
-const openResults = `
-WITH last_passes AS (
-  SELECT series_id, MAX(CASE WHEN status = 'pass' THEN {{time "r"}} END) AS last_pass
-  FROM {{table "results"}} AS r WHERE status <> 'skipped' AND NOT in_outage
-  GROUP BY series_id
-  HAVING MAX(CASE WHEN status <> 'pass' THEN {{time "r"}} END) = MAX({{time "r"}})
-), since_then AS (
-  SELECT r.*, p.last_pass FROM {{table "results"}} AS r JOIN last_passes AS p ON p.series_id = r.series_id
-  WHERE r.status IN ('fail', 'warn', 'error') AND (p.last_pass IS NULL OR {{time "r"}} >= p.last_pass)
-), open_results AS (
-  SELECT * FROM since_then
-  UNION ALL
-  SELECT r.*, r.as_of FROM {{table "results"}} AS r
-  JOIN (SELECT DISTINCT series_id, last_pass FROM since_then AS s WHERE {{time "s"}} = last_pass) AS tie
-    ON tie.series_id = r.series_id AND tie.last_pass = {{time "r"}}
-  WHERE r.status = 'pass'
-)
-`
-
 func openIncidents(ctx context.Context, db session) ([]Incident, error) {
-	narrowed := strings.ReplaceAll(viewSQL("incidents"), `{{table "results"}}`, "open_results")
-	return selectRows[Incident](ctx, db,
-		openResults+"SELECT "+incidentColumns+" FROM (\n"+narrowed+") AS narrowed WHERE closed_at IS NULL"+incidentOrder)
+	return selectRows[Incident](ctx, db, `SELECT `+incidentColumns+` FROM {{query "open_incidents"}} AS o`+incidentOrder)
+}
+
+// withRunBefore adds to a query of incidents the time of the run before the one that detected each.
+func withRunBefore(incidents string) string {
+	return `SELECT i.*, p.run_before FROM (` + incidents + `) AS i
+		LEFT JOIN {{query "previous_runs"}} AS p ON p.contract_id = i.contract_id AND p.server = i.server AND p.run_time = i.detected_at`
 }

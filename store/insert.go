@@ -110,17 +110,21 @@ func (b batch) addRun(run Run) {
 		Checks: int64(len(run.Results)), Passed: counts[compiler.Pass], Failed: counts[compiler.Fail],
 		Warned: counts[compiler.Warn], Errored: counts[compiler.Error], Skipped: counts[compiler.Skipped],
 		Queries: int64(len(run.Queries)), BytesBilled: bytesBilled(run.Queries), Outage: run.Outage, Partial: run.Partial,
-		Missed: run.Missed,
+		Missed: run.Missed, OneOff: run.OneOff, NextDueAt: run.NextDueAt, Upstream: jsonArray(run.Upstream),
 	})
 }
 
+func jsonArray(texts []string) string {
+	array, _ := json.Marshal(append([]string{}, texts...))
+	return string(array)
+}
+
 func newResultRow(facts runFacts, r compiler.Result) resultRow {
-	tags, _ := json.Marshal(append([]string{}, r.Tags...))
 	return resultRow{
 		runFacts: facts, CheckID: r.CheckID, Object: r.Object, Property: r.Property, Kind: r.Kind,
 		Dimension: r.Dimension, Severity: r.Severity, Status: string(r.Status), Value: r.Value, Unit: r.Unit,
 		Expected: r.Expected, ExpectedLow: r.Low, ExpectedHigh: r.High, RowCount: r.RowCount,
-		Message: r.Message, Source: r.Source, Tags: string(tags), Objective: r.Objective,
+		Message: r.Message, Source: r.Source, Tags: jsonArray(r.Tags), Objective: r.Objective, Exception: r.Exception,
 		WindowLength: r.Window, WindowStart: r.WindowStart, WindowEnd: r.WindowEnd, FailingSQL: r.FailingSQL,
 		SeriesID: seriesID(facts.ContractID, facts.Server, r.CheckID, r.Window),
 	}

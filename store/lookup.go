@@ -69,20 +69,11 @@ func (s internalStore) LastStarts(ctx context.Context) (map[history.Contract]tim
 	})
 }
 
-// mostFiltered is how many contracts a query names. Beyond that it is as quick to read them all.
-const mostFiltered = 100
-
 func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (map[history.Contract]*history.AlertState, error) {
 	if err := s.withShortWaits().Deliver(ctx); err != nil {
 		return nil, err
 	}
-	where, args := "TRUE", []any(nil)
-	if len(contractIDs) <= mostFiltered {
-		where = "contract_id IN (" + placeholders(len(contractIDs)) + ")"
-		for _, id := range contractIDs {
-			args = append(args, id)
-		}
-	}
+	where, args := amongContracts(contractIDs)
 	states := map[history.Contract]*history.AlertState{}
 	stateOf := func(id, server string) *history.AlertState {
 		key := history.Contract{ID: id, Server: server}
@@ -91,9 +82,10 @@ func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (m
 	}
 	return states, s.lookUp(ctx, func(db session) error {
 		const series = "contract_id, server, check_id, window_length"
-		incidents, err := selectRows[history.StoredIncident](ctx, db, `
-			SELECT `+series+`, status, severity, message, opened_at, closed_at, closed_by, detected_at FROM {{table "incidents"}} WHERE `+where+`
-			QUALIFY ROW_NUMBER() OVER (PARTITION BY `+series+` ORDER BY opened_at DESC, closed_at DESC NULLS FIRST) <= 2
+		incidents, err := selectRows[history.StoredIncident](ctx, db, withRunBefore(`
+			SELECT `+series+`, status, severity, message, opened_at, closed_at, closed_by, detected_at, first_window_end, last_window_start
+			FROM {{table "incidents"}} WHERE `+where+`
+			QUALIFY ROW_NUMBER() OVER (PARTITION BY `+series+` ORDER BY opened_at DESC, closed_at DESC NULLS FIRST) <= 2`)+`
 			ORDER BY opened_at, closed_at NULLS LAST`, args...)
 		if err != nil {
 			return err
@@ -103,7 +95,7 @@ func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (m
 			state.Incidents = append(state.Incidents, incident)
 		}
 		notices, err := selectRows[history.Notice](ctx, db, `
-			SELECT * FROM {{table "alerts"}} WHERE `+where+`
+			SELECT * FROM {{table "alerts"}} WHERE NOT folded AND `+where+`
 			QUALIFY ROW_NUMBER() OVER (PARTITION BY route, `+series+` ORDER BY sent_at DESC, opened_at DESC) = 1 ORDER BY check_id`, args...)
 		for _, notice := range notices {
 			state := stateOf(notice.ContractID, notice.Server)

@@ -7,26 +7,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
 const (
 	// formatVersion goes up when a table changes. Earlier releases then refuse the store.
-	formatVersion = 1
+	formatVersion = 2
 	// viewsRevision goes up when a view changes, which locks no release out.
-	viewsRevision = 3
+	viewsRevision = 4
 )
 
-// views names the files in views/, each after those that it reads.
-var views = []string{"runs", "latest", "daily", "slo", "incidents"}
+// views names the files in views/ that become views, each after those that it reads. The others are subqueries.
+var views = []string{"runs", "latest", "daily", "slo", "incidents", "status"}
 
 //go:embed views/*.sql
 var viewFiles embed.FS
 
-var (
-	errOutdated = errors.New("the store has an earlier format")
-	errOldViews = fmt.Errorf("%w of its views", errOutdated)
-)
+var errOutdated = errors.New("the store has an earlier format")
 
 // newerError refuses a store or an outbox entry that a later release wrote.
 type newerError struct{ version int64 }
@@ -86,11 +82,13 @@ func requireCurrent(ctx context.Context, db session) error {
 		return err
 	case format == formatRow{}:
 		return ErrEmpty
-	case format.Version == formatVersion:
-		return errOldViews
 	}
 	return errOutdated
 }
+
+// addedNames holds the tables and views that formats after the first have added, each with a
+// column that tells it from a person's own, which must not be replaced.
+var addedNames = map[string]string{"status": "overdue_at", "mutes": "mute_id"}
 
 // migrate brings a store of any earlier format, or none, to the current one.
 // Formats only ever add tables and columns, so it adds what is missing. Every
@@ -102,6 +100,11 @@ func migrate(ctx context.Context, db session) error {
 	existing, err := db.catalog(ctx)
 	if err != nil {
 		return err
+	}
+	for name, column := range addedNames {
+		if existing[name] != nil && !slices.Contains(existing[name], column) {
+			return fmt.Errorf("the store cannot be upgraded while it has something of yours named %q; rename that", name)
+		}
 	}
 	return db.atomically(ctx, func() error {
 		for _, t := range tables {
@@ -131,29 +134,36 @@ func completeTable(ctx context.Context, db session, t table, has []string) error
 		_, err := db.ExecContext(ctx, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)%s", spell.table(t.name), strings.Join(definitions, ", "), layout))
 		return err
 	}
+	var added []column
 	for _, c := range t.columns {
 		if !slices.Contains(has, c.name) {
-			if err := addColumn(ctx, db, t, c); err != nil {
-				return err
-			}
+			added = append(added, c)
+		}
+	}
+	for _, c := range added {
+		if _, err := db.ExecContext(ctx, fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", spell.table(t.name), spell.column(c.name), spell.typeName(c.kind))); err != nil {
+			return err
+		}
+	}
+	return fillEarlierRows(ctx, db, t, added)
+}
+
+// addedColumns names those that formats after the first have added. They are filled even if
+// they exist, since an upgrade that was cut short may have added them and no more.
+var addedColumns = []string{"exception", "one_off", "upstream", "folded"}
+
+func fillEarlierRows(ctx context.Context, db session, t table, added []column) error {
+	spell := db.spelling()
+	for _, c := range t.columns {
+		if c.nullable || !slices.Contains(addedColumns, c.name) && !slices.ContainsFunc(added, func(a column) bool { return a.name == c.name }) {
+			continue
+		}
+		fill := fmt.Sprintf("UPDATE %s SET %s = %s WHERE %[2]s IS NULL", spell.table(t.name), spell.column(c.name), spell.earlierCell(c))
+		if _, err := db.ExecContext(ctx, fill); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-var zeroCells = map[columnType]any{
-	textColumn: "", integerColumn: int64(0), floatColumn: 0.0, booleanColumn: false, instantColumn: time.Unix(0, 0).UTC(),
-}
-
-func addColumn(ctx context.Context, db session, t table, c column) error {
-	spell := db.spelling()
-	tableName, columnName := spell.table(t.name), spell.column(c.name)
-	_, err := db.ExecContext(ctx, fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", tableName, columnName, spell.typeName(c.kind)))
-	if err != nil || c.nullable {
-		return err
-	}
-	_, err = db.ExecContext(ctx, fmt.Sprintf("UPDATE %s SET %s = ? WHERE %[2]s IS NULL", tableName, columnName), zeroCells[c.kind])
-	return err
 }
 
 func replaceView(ctx context.Context, db session, name string, exists bool) error {

@@ -7,7 +7,7 @@ import (
 )
 
 func (s internalStore) SaveNotices(ctx context.Context, notices []history.Notice) error {
-	if _, err := s.outbox.put(nil, notices...); err == nil {
+	if _, err := s.outbox.put(outboxBatch{notices: notices}); err == nil {
 		return nil
 	}
 	return s.write(ctx, func(db session) error { return insertNotices(ctx, db, notices) })
@@ -16,7 +16,7 @@ func (s internalStore) SaveNotices(ctx context.Context, notices []history.Notice
 // openNoticesSQL goes by route and series, not by thread: machines that could not ask
 // the store may each have alerted on one incident, and one closing answers them all.
 const openNoticesSQL = `
-	SELECT * FROM {{table "alerts"}} WHERE TRUE
+	SELECT * FROM {{table "alerts"}} WHERE NOT folded
 	QUALIFY COUNT(CASE WHEN closing THEN 1 END) OVER (
 		PARTITION BY route, contract_id, server, check_id, window_length ORDER BY sent_at DESC
 	) = 0`

@@ -22,12 +22,12 @@ import (
 // outbox is a folder of runs on their way to one store, a file for each save.
 // An entry is removed only after the store has committed it, and the store
 // ignores a run that it has, so a crash at any point loses and doubles nothing.
-type outbox struct{ dir string }
+type outbox struct{ dir, mutesDir string }
 
 // newOutbox keeps each store's entries apart, by a key that names the store.
 func newOutbox(stateDir, key string) outbox {
-	digest := sha256.Sum256([]byte(key))
-	return outbox{dir: filepath.Join(stateDir, "outbox", fmt.Sprintf("%x", digest[:6]))}
+	name := fmt.Sprintf("%.6x", sha256.Sum256([]byte(key)))
+	return outbox{filepath.Join(stateDir, "outbox", name), filepath.Join(stateDir, "mutes", name)}
 }
 
 // entryName holds the time, for order, and the number of runs, for depth.
@@ -37,6 +37,7 @@ type outboxEntry struct {
 	Format  int64            `json:"format"`
 	Runs    []outboxRun      `json:"runs"`
 	Notices []history.Notice `json:"notices,omitempty"`
+	Mutes   []history.Mute   `json:"mutes,omitempty"`
 }
 
 // outboxRun adds what a run leaves out of its JSON.
@@ -52,11 +53,12 @@ type outboxRun struct {
 type outboxBatch struct {
 	runs    []Run
 	notices []history.Notice
+	mutes   []history.Mute
 }
 
-func encodeEntry(runs []Run, notices ...history.Notice) ([]byte, error) {
-	entry := outboxEntry{Format: formatVersion, Notices: notices}
-	for _, run := range runs {
+func encodeEntry(b outboxBatch) ([]byte, error) {
+	entry := outboxEntry{Format: formatVersion, Notices: b.notices, Mutes: b.mutes}
+	for _, run := range b.runs {
 		run.Results = slices.Clone(run.Results)
 		for i := range run.Results {
 			r := &run.Results[i]
@@ -82,16 +84,19 @@ func decodeEntry(content []byte) (outboxBatch, error) {
 	for i, run := range entry.Runs {
 		runs[i] = run.Run
 		runs[i].ContractPath, runs[i].ContractText, runs[i].TermsHash, runs[i].Declared = run.Path, run.Text, run.Terms, run.Checks
+		if entry.Format == 1 {
+			runs[i].OneOff = wasOneOff(runs[i])
+		}
 	}
-	return outboxBatch{runs, entry.Notices}, validate(runs)
+	return outboxBatch{runs, entry.Notices, entry.Mutes}, validate(runs)
 }
 
-func (o outbox) put(runs []Run, notices ...history.Notice) (path string, err error) {
-	content, err := encodeEntry(runs, notices...)
+func (o outbox) put(b outboxBatch) (path string, err error) {
+	content, err := encodeEntry(b)
 	if err != nil {
 		return "", err
 	}
-	path = filepath.Join(o.dir, fmt.Sprintf(entryName, time.Now().UnixMicro(), len(runs), rand.Text()[:10]+".json"))
+	path = filepath.Join(o.dir, fmt.Sprintf(entryName, time.Now().UnixMicro(), len(b.runs), rand.Text()[:10]+".json"))
 	return path, durable.WriteFile(path, content)
 }
 
@@ -143,7 +148,7 @@ func (o outbox) drain(warn func(error), deliver func(outboxBatch) error) error {
 				warn(err)
 				continue
 			}
-			all.runs, all.notices = append(all.runs, entry.runs...), append(all.notices, entry.notices...)
+			all = outboxBatch{append(all.runs, entry.runs...), append(all.notices, entry.notices...), append(all.mutes, entry.mutes...)}
 			taken = append(taken, paths[0])
 			for _, run := range entry.runs {
 				results += len(run.Results)

@@ -27,7 +27,7 @@ func (s *Store) CountBefore(ctx context.Context, cutoff time.Time) (amount Amoun
 }
 
 // Prune deletes the runs whose as_of is earlier than cutoff, the alerts sent
-// by then of incidents that have closed, and contract texts that no run is left of.
+// by then of incidents that have closed, the mutes that had ended, and contract texts that no run is left of.
 func (s *Store) Prune(ctx context.Context, cutoff time.Time) error {
 	const unused = `contract_hash NOT IN (SELECT contract_hash FROM {{table "run_log"}})`
 	before := []any{cutoff.UTC()}
@@ -41,6 +41,7 @@ func (s *Store) Prune(ctx context.Context, cutoff time.Time) error {
 		{"run_log", "as_of < ?", before},
 		{"alerts", "sent_at < ? AND thread_id NOT IN (SELECT thread_id FROM (" + openNoticesSQL + ") AS still_open)", before},
 		{"retirements", "as_of < ?", before},
+		{"mutes", "ends_at < ?", before},
 		{"contract_checks", unused, nil},
 		{"contract_texts", unused, nil},
 	}

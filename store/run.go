@@ -38,6 +38,13 @@ type Run struct {
 	// Partial is set when only some of the contract's terms were selected, so
 	// that a check's absence does not mean that it left the contract.
 	Partial bool `json:"partial,omitempty"`
+	// OneOff is set on a manual run of a selection, of another window or of another
+	// file. Such a run does not decide the contract's state.
+	OneOff bool `json:"one_off,omitempty"`
+	// NextDueAt is when the contract's schedule expects the next run, if it has one.
+	NextDueAt *time.Time `json:"next_due_at,omitempty"`
+	// Upstream holds the ids of the contracts that this one depends on directly.
+	Upstream []string `json:"upstream,omitempty"`
 	// Missed is the number of scheduled slots, none of which ran, that this
 	// record stands for. It is 0 for a run that took place.
 	Missed int64 `json:"missed,omitempty"`

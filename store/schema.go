@@ -20,9 +20,10 @@ var (
 	checksTable    = tableOf[checkRow]("contract_checks")
 	alertsTable    = tableOf[history.Notice]("alerts")
 	retiredTable   = tableOf[retiredRow]("retirements")
+	mutesTable     = tableOf[history.Mute]("mutes")
 	formatTable    = tableOf[formatRow]("assay_format")
 
-	tables = []table{formatTable, resultsTable, runLogTable, queriesTable, contractsTable, checksTable, alertsTable, retiredTable}
+	tables = []table{formatTable, resultsTable, runLogTable, queriesTable, contractsTable, checksTable, alertsTable, retiredTable, mutesTable}
 )
 
 // runFacts is what each result repeats of its run, so that most questions need no join.
@@ -63,23 +64,27 @@ type resultRow struct {
 	FailingSQL   string     `db:"failing_sql"`
 	InOutage     bool       `db:"in_outage"`
 	SeriesID     int64      `db:"series_id"`
+	Exception    string     `db:"exception"`
 }
 
 type runRow struct {
 	runFacts
-	Status      string `db:"status"`
-	DurationMS  int64  `db:"duration_ms"`
-	Checks      int64  `db:"checks"`
-	Passed      int64  `db:"passed"`
-	Failed      int64  `db:"failed"`
-	Warned      int64  `db:"warned"`
-	Errored     int64  `db:"errored"`
-	Skipped     int64  `db:"skipped"`
-	Queries     int64  `db:"queries"`
-	BytesBilled *int64 `db:"bytes_billed"`
-	Outage      string `db:"outage"`
-	Partial     bool   `db:"partial"`
-	Missed      int64  `db:"missed"`
+	Status      string     `db:"status"`
+	DurationMS  int64      `db:"duration_ms"`
+	Checks      int64      `db:"checks"`
+	Passed      int64      `db:"passed"`
+	Failed      int64      `db:"failed"`
+	Warned      int64      `db:"warned"`
+	Errored     int64      `db:"errored"`
+	Skipped     int64      `db:"skipped"`
+	Queries     int64      `db:"queries"`
+	BytesBilled *int64     `db:"bytes_billed"`
+	Outage      string     `db:"outage"`
+	Partial     bool       `db:"partial"`
+	Missed      int64      `db:"missed"`
+	OneOff      bool       `db:"one_off"`
+	NextDueAt   *time.Time `db:"next_due_at"`
+	Upstream    string     `db:"upstream"` // A JSON array.
 }
 
 type queryRow struct {

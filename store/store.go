@@ -70,9 +70,13 @@ func (s *Store) Save(ctx context.Context, runs ...Run) error {
 	if err := validate(runs); err != nil || len(runs) == 0 {
 		return err
 	}
-	entry, outboxErr := s.outbox.put(runs)
+	return s.save(ctx, outboxBatch{runs: runs})
+}
+
+func (s *Store) save(ctx context.Context, b outboxBatch) error {
+	entry, outboxErr := s.outbox.put(b)
 	if outboxErr != nil {
-		if err := s.write(ctx, func(db session) error { return s.insertBatch(ctx, db, outboxBatch{runs: runs}) }); err != nil {
+		if err := s.write(ctx, func(db session) error { return s.insertBatch(ctx, db, b) }); err != nil {
 			return fmt.Errorf("the results reached neither the store (%w) nor the outbox (%w)", err, outboxErr)
 		}
 		return nil
@@ -88,7 +92,7 @@ func (s *Store) Enqueue(runs ...Run) error {
 	if err := validate(runs); err != nil || len(runs) == 0 {
 		return err
 	}
-	_, err := s.outbox.put(runs)
+	_, err := s.outbox.put(outboxBatch{runs: runs})
 	return err
 }
 
@@ -116,6 +120,9 @@ func (s *Store) insertBatch(ctx context.Context, db session, b outboxBatch) erro
 	for _, edit := range edits {
 		s.warn(edit)
 	}
+	if err := insertMutes(ctx, db, b.mutes); err != nil {
+		return err
+	}
 	return insertNotices(ctx, db, b.notices)
 }
 
@@ -138,25 +145,26 @@ func (s *Store) write(ctx context.Context, use func(session) error) error {
 	}))
 }
 
-// read runs use on a store of the current format, which it cannot change. A reader
-// that may not upgrade the store makes do with its earlier views.
+// read runs use on a store of the current format, which it cannot change. It upgrades
+// an earlier one or, if it may not, reads that as if it had.
 func (s *Store) read(ctx context.Context, use func(session) error) error {
-	attempt := func(tolerated error) error {
+	attempt := func(lastTry bool) error {
 		return s.named(s.backend.use(ctx, readOnly, func(db session) error {
-			if err := requireCurrent(ctx, db); err != nil && !errors.Is(err, tolerated) {
+			err := requireCurrent(ctx, db)
+			if lastTry && errors.Is(err, errOutdated) {
+				db, err = asCurrentFormat(ctx, db)
+			}
+			if err != nil {
 				return err
 			}
 			return use(db)
 		}))
 	}
-	outdated := attempt(nil)
-	if !errors.Is(outdated, errOutdated) {
-		return outdated
-	}
-	if err := s.write(ctx, func(session) error { return nil }); err != nil && !errors.Is(outdated, errOldViews) {
+	if err := attempt(false); !errors.Is(err, errOutdated) {
 		return err
 	}
-	return attempt(errOldViews)
+	_ = s.write(ctx, func(session) error { return nil })
+	return attempt(true)
 }
 
 func (s *Store) named(err error) error {

@@ -54,7 +54,7 @@ func TestSamplesOfEachFormatOpen(t *testing.T) {
 		must(zip.Write(must(os.ReadFile(s.String()))))
 		_ = zip.Close()
 		writeFile(t, sampleStore, packed.Bytes())
-		writeFile(t, sampleEntry, must(encodeEntry([]Run{run}, notice("a", 2, false)...)))
+		writeFile(t, sampleEntry, must(encodeEntry(outboxBatch{runs: []Run{run}, notices: notice("a", 2, false)})))
 	}
 	wantSample := func(t *testing.T, s *Store) {
 		wantFullRun(t, s)
@@ -92,7 +92,7 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 	for cause, prepare := range map[string]func(*Store){
 		"upgrade Assay": func(s *Store) {
 			save(t, s, nightly(1))
-			execute(t, s, "PRAGMA disable_checkpoint_on_shutdown", "UPDATE assay_format SET version = 2")
+			execute(t, s, "PRAGMA disable_checkpoint_on_shutdown", "UPDATE assay_format SET version = 99")
 		},
 		"not a DuckDB file": func(s *Store) { writeFile(t, s.String(), []byte("id,amount\n1,2\n")) },
 	} {
@@ -120,7 +120,7 @@ func TestBadOutboxEntriesHoldUpNoOthers(t *testing.T) {
 	var warnings []error
 	s := New(Options{StateDir: t.TempDir(), Warn: func(err error) { warnings = append(warnings, err) }})
 	writeFile(t, filepath.Join(s.outbox.dir, "1-1-cut.json"), []byte(`{"format":1,"runs":[{"run_`))
-	writeFile(t, filepath.Join(s.outbox.dir, "2-1-newer.json"), []byte(`{"format":2,"runs":"packed"}`))
+	writeFile(t, filepath.Join(s.outbox.dir, "2-1-newer.json"), []byte(`{"format":99,"runs":"packed"}`))
 	save(t, s, nightly(1, "a=pass"))
 	wantRows(t, s, "SELECT run_id FROM runs", "night-1")
 	if len(warnings) != 2 || !strings.Contains(warnings[0].Error(), "damaged") || !strings.Contains(warnings[1].Error(), "upgrade") {
@@ -218,6 +218,8 @@ func (b readOnlyBackend) use(ctx context.Context, mode access, do func(session) 
 	}
 	return b.backend.use(ctx, mode, do)
 }
+
+func (b readOnlyBackend) withShortWaits() backend { return b }
 
 func TestAReaderMakesDoWithEarlierViews(t *testing.T) {
 	s := New(Options{StateDir: t.TempDir()})

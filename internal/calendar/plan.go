@@ -183,3 +183,19 @@ func CheckIDs(terms []*contracts.Term) []string {
 	}
 	return ids
 }
+
+// NextDue is when the run after the one at a moment is expected, by the schedule that most of
+// the terms follow. A run between two slots counts for a whole interval. It is nil with no such schedule.
+func (p *Plan) NextDue(moment time.Time) *time.Time {
+	if len(p.Rounds) == 0 {
+		return nil
+	}
+	main := slices.MaxFunc(p.Rounds, func(a, b *Round) int { return len(a.Terms) - len(b.Terms) })
+	if len(main.Terms) < len(p.Unscheduled) {
+		return nil
+	}
+	first := main.Calendar.Next(moment)
+	second := main.Calendar.Next(first)
+	interval := min(second.Sub(first), main.Calendar.Next(second).Sub(second))
+	return new(moment.Add(max(first.Sub(moment), interval)).UTC())
+}

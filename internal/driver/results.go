@@ -41,6 +41,8 @@ type StoreSQL struct {
 	Text, Integer, Float, Boolean, Instant string // The types of columns.
 	// Micros is the microseconds since 1970 of the timestamp %s, and Day its DATE in UTC.
 	Micros, Day string
+	// FromMicros is the inverse of Micros, for a whole number of any numeric type.
+	FromMicros string
 	// ByContract ends the definition of a table that is mostly read one contract at a time.
 	ByContract string
 	// KeepGrants follows the name of a view that is replaced, where its readers would lose it.

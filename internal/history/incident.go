@@ -30,6 +30,9 @@ func (p Position) Compare(other Position) int {
 type Mark struct {
 	Position
 	Status string `json:"status"`
+	// WindowStart and WindowEnd are zero unless the check saw only the rows between them.
+	WindowStart time.Time `json:"window_start,omitzero"`
+	WindowEnd   time.Time `json:"window_end,omitzero"`
 }
 
 // State is what the marks of a series come to.
@@ -39,10 +42,17 @@ type State struct {
 	OpenedAt time.Time `json:"opened_at,omitzero"`
 	// ClearAt is when the series last passed or was removed.
 	ClearAt time.Time `json:"clear_at,omitzero"`
+	// FirstWindowEnd is that of the mark which opened the newest incident.
+	FirstWindowEnd time.Time `json:"first_window_end,omitzero"`
+	// ClosedBy is Pass, Removed or NextWindow once the newest incident has closed.
+	ClosedBy string `json:"closed_by,omitempty"`
 }
 
 // IsOpen reports whether the series has an open incident.
 func (s State) IsOpen() bool { return IsBroken(s.Newest.Status) }
+
+// NextWindow closes an incident whose bad rows only left the window.
+const NextWindow = "next_window"
 
 // Change is what a mark does to a series.
 type Change int
@@ -68,16 +78,26 @@ func Next(s State, m Mark) (State, Change) {
 	case m.Compare(s.Newest.Position) < 0:
 		return s, Late
 	}
-	wasOpen := s.IsOpen()
+	wasOpen, last := s.IsOpen(), s.Newest
 	switch s.Newest = m; {
 	case s.IsOpen() && wasOpen:
 		return s, Continued
 	case s.IsOpen():
-		s.OpenedAt = m.Time
+		s.OpenedAt, s.FirstWindowEnd, s.ClosedBy = m.Time, m.WindowEnd, ""
 		return s, Opened
 	}
-	if s.ClearAt = m.Time; wasOpen {
-		return s, Closed
+	if s.ClearAt = m.Time; !wasOpen {
+		return s, Unchanged
 	}
-	return s, Unchanged
+	if s.ClosedBy = m.Status; leftBehind(s.FirstWindowEnd, last, m) {
+		s.ClosedBy = NextWindow
+	}
+	return s, Closed
+}
+
+// leftBehind reports whether a pass proves no repair, because its window has moved on from the
+// last broken one, and holds none of the first. An error found no bad rows to leave behind.
+func leftBehind(firstWindowEnd time.Time, last, pass Mark) bool {
+	return last.Status != Error && !firstWindowEnd.IsZero() && !last.WindowStart.IsZero() &&
+		pass.WindowStart.After(last.WindowStart) && !pass.WindowStart.Before(firstWindowEnd)
 }

@@ -21,6 +21,19 @@ type Store interface {
 	AlertStates(ctx context.Context, contractIDs []string) (map[Contract]*AlertState, error)
 	// SaveNotices puts notices in the outbox or, failing that, in the store.
 	SaveNotices(ctx context.Context, notices []Notice) error
+
+	// SaveMutes records mutes and unmutes. They hold on this machine at once, even with a *store.PendingError.
+	SaveMutes(ctx context.Context, mutes ...Mute) error
+	// Mutes gives those that have not ended. With an error, they are the ones that this machine knows.
+	Mutes(ctx context.Context) ([]Mute, error)
+	// SyncMutes brings this machine's copies up to date, and LocalMutes reads them for MergeMutes.
+	SyncMutes(ctx context.Context) error
+	LocalMutes() []Mute
+}
+
+// StoreOf gives the internal methods of a *store.Store.
+func StoreOf[Books any](results interface{ Books() Books }) Store {
+	return any(results.Books()).(Store)
 }
 
 // LastSlot is the newest scheduled run of a contract on a server.
@@ -49,6 +62,10 @@ type StoredIncident struct {
 	ClosedAt   *time.Time `db:"closed_at"`
 	ClosedBy   *string    `db:"closed_by"`
 	DetectedAt *time.Time `db:"detected_at"`
+	// RunBefore is the contract's run before DetectedAt.
+	RunBefore       *time.Time `db:"run_before"`
+	FirstWindowEnd  *time.Time `db:"first_window_end"`
+	LastWindowStart *time.Time `db:"last_window_start"`
 }
 
 // Notice records that a route was notified of one incident's opening or closing.
@@ -65,4 +82,8 @@ type Notice struct {
 	Closing    bool      `json:"closing" db:"closing"`
 	OpenedAt   time.Time `json:"opened_at" db:"opened_at"`
 	SentAt     time.Time `json:"sent_at" db:"sent_at"`
+	// OffendingRows is the count that the message gave, for a check that has one.
+	OffendingRows *float64 `json:"offending_rows,omitempty" db:"offending_rows"`
+	// Folded is set if the message was about the incident's cause, and only named its contract as affected.
+	Folded bool `json:"folded,omitempty" db:"folded"`
 }

@@ -10,6 +10,9 @@ import (
 // OutageCheck takes the place of a check id in the series that says whether the data could be read.
 const OutageCheck = "(outage)"
 
+// OverdueCheck does the same in alerts, for whether runs have stopped. The status view decides that.
+const OverdueCheck = "(overdue)"
+
 // Retired is the status of a record that is no run, and says that its contract
 // is no longer checked on its server. It closes every incident there.
 const Retired = "retired"
@@ -17,7 +20,8 @@ const Retired = "retired"
 // Result is the status of one series in a run.
 type Result struct {
 	Series
-	Status string
+	Status                 string
+	WindowStart, WindowEnd time.Time
 }
 
 // Run is what the incident rule needs of a run.
@@ -61,11 +65,11 @@ func (t *Tracker) Apply(series Series, mark Mark) Event {
 
 // Add applies all that a run says: its removals, whether the data could be read, and its results.
 func (t *Tracker) Add(run Run) (events []Event) {
-	apply := func(series Series, status string) {
-		if IsBroken(status) && t.removedSince(series, run.Position) {
-			events = append(events, Event{series, t.States[series], Late})
+	apply := func(r Result) {
+		if IsBroken(r.Status) && t.removedSince(r.Series, run.Position) {
+			events = append(events, Event{r.Series, t.States[r.Series], Late})
 		} else {
-			events = append(events, t.Apply(series, Mark{run.Position, status}))
+			events = append(events, t.Apply(r.Series, Mark{run.Position, r.Status, r.WindowStart, r.WindowEnd}))
 		}
 	}
 	// A backfill shows neither what the contract was at the time, nor whether the data could be read.
@@ -76,18 +80,18 @@ func (t *Tracker) Add(run Run) (events []Event) {
 		window, kept := run.Windows[series.CheckID]
 		earlier, was := t.Windows[series.CheckID]
 		rewindowed := !late && was && earlier == series.Window && window != series.Window
-		if run.Retired || edited && series.CheckID != OutageCheck && (!kept || rewindowed) {
-			apply(series, Removed)
+		if run.Retired || edited && series.CheckID != OutageCheck && series.CheckID != OverdueCheck && (!kept || rewindowed) {
+			apply(Result{Series: series, Status: Removed})
 		}
 	}
 	if current && run.Outage {
-		apply(Series{CheckID: OutageCheck}, Error)
+		apply(Result{Series: Series{CheckID: OutageCheck}, Status: Error})
 	} else if current {
-		apply(Series{CheckID: OutageCheck}, Pass)
+		apply(Result{Series: Series{CheckID: OutageCheck}, Status: Pass})
 	}
 	for _, result := range run.Results {
 		if !run.Outage || result.Status != Error { // The outage is the one incident for those.
-			apply(result.Series, result.Status)
+			apply(result)
 		}
 	}
 	if run.Retired && run.Compare(t.RetiredAt) > 0 {

@@ -16,7 +16,7 @@ WITH weeks AS (
 ), verdicts AS (
   SELECT
     r.contract_id, r.server, r.check_id, r.window_length, {{time "r"}} AS as_of, r.started_at, r.run_id, r.status,
-    r.{{column "trigger"}} = 'backfill' AS backfilled,
+    r.{{column "trigger"}} = 'backfill' AS backfilled, r.window_start, r.window_end,
     CASE WHEN r.status <> 'pass' THEN r.kind END AS kind,
     CASE WHEN r.status <> 'pass' THEN r.severity END AS severity,
     CASE WHEN r.status <> 'pass' THEN r.owner END AS owner,
@@ -54,15 +54,15 @@ WITH weeks AS (
 ), marks AS (
   SELECT *, status <> 'pass' AS broken FROM verdicts
   UNION ALL
-  SELECT contract_id, server, check_id, window_length, as_of, started_at, run_id, 'removed', FALSE, '', '', '', '', FALSE
+  SELECT contract_id, server, check_id, window_length, as_of, started_at, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', FALSE
   FROM removals
   UNION ALL
   SELECT
     contract_id, server, '(outage)', '', as_of, started_at, run_id, CASE WHEN outage = '' THEN 'pass' ELSE 'error' END,
-    FALSE, 'outage', 'error', owner, outage, outage <> ''
+    FALSE, NULL, NULL, 'outage', 'error', owner, outage, outage <> ''
   FROM current_runs
   UNION ALL
-  SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, '', '', '', '', FALSE
+  SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', FALSE
   FROM {{table "retirements"}}
 ), neighbours AS (
   SELECT
@@ -94,9 +94,15 @@ SELECT
   MIN(as_of) AS opened_at,
   MAX(CASE WHEN NOT broken THEN as_of END) AS closed_at,
   {{float (print "MAX(CASE WHEN NOT broken THEN " (micros "as_of") " END) - MIN(" (micros "as_of") ")")}} / 1000000 AS duration_seconds,
-  MAX(CASE WHEN NOT broken THEN status END) AS closed_by,
+  CASE
+    WHEN MAX(CASE WHEN NOT broken THEN window_start END) >= MAX(CASE WHEN NOT was_broken THEN window_end END)
+      AND MAX(CASE WHEN NOT broken THEN window_start END) > MAX(CASE WHEN newest AND numbered.status <> 'error' THEN window_start END)
+    THEN 'next_window' ELSE MAX(CASE WHEN NOT broken THEN numbered.status END)
+  END AS closed_by,
   COUNT(CASE WHEN broken THEN 1 END) AS broken_runs,
   COUNT(CASE WHEN broken AND NOT backfilled THEN 1 END) = 0 AS backfilled,
-  MIN(CASE WHEN broken AND NOT numbered.backfilled THEN as_of END) AS detected_at
+  MIN(CASE WHEN broken AND NOT numbered.backfilled THEN as_of END) AS detected_at,
+  MAX(CASE WHEN NOT was_broken THEN window_end END) AS first_window_end,
+  MAX(CASE WHEN newest THEN window_start END) AS last_window_start
 FROM numbered
 GROUP BY contract_id, server, check_id, window_length, incident

@@ -20,6 +20,7 @@ func (Driver) StoreSQL() driver.StoreSQL {
 		Text: "VARCHAR", Integer: "BIGINT", Float: "DOUBLE", Boolean: "BOOLEAN", Instant: "TIMESTAMP_TZ",
 		Micros: "DATE_PART(EPOCH_MICROSECOND, %s)", Day: "CAST(CONVERT_TIMEZONE('UTC', %s) AS DATE)", KeepGrants: " COPY GRANTS",
 		Rows: "TABLE(FLATTEN(INPUT => PARSE_JSON(?))) AS r", Cell: "TO_VARCHAR(STRIP_NULL_VALUE(GET(r.value, %d)))",
+		FromMicros:     "TO_TIMESTAMP_TZ(CAST(%s AS BIGINT), 6)",
 		StatementBytes: 900_000,
 	}
 }

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -166,10 +167,14 @@ func trackedRun(run store.Run) history.Run {
 		tracked.Windows[check.CheckID] = check.Window
 	}
 	for _, r := range run.Results {
-		tracked.Results = append(tracked.Results, history.Result{Series: history.Series{CheckID: r.CheckID, Window: r.Window}, Status: string(r.Status)})
+		tracked.Results = append(tracked.Results, history.Result{
+			Series: history.Series{CheckID: r.CheckID, Window: r.Window}, Status: string(r.Status), WindowStart: orZero(r.WindowStart), WindowEnd: orZero(r.WindowEnd),
+		})
 	}
 	return tracked
 }
+
+func orZero(t *time.Time) time.Time { return cmp.Or(t, &time.Time{}).UTC() }
 
 func findingOf(r compiler.Result) Finding {
 	if r.Value != nil && (math.IsNaN(*r.Value) || math.IsInf(*r.Value, 0)) {

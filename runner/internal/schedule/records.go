@@ -20,7 +20,7 @@ func (j *job) runID(slot time.Time) string {
 
 // failedRun stands for a run that gave no results of its own.
 func (j *job) failedRun(plan *calendar.Plan, slot time.Time, terms []*contracts.Term, cause string) store.Run {
-	run := store.Run{Server: j.server, Status: compiler.Error, Outage: cause}
+	run := store.Run{Server: j.server, Status: compiler.Error, Outage: cause, NextDueAt: plan.NextDue(slot)}
 	run.Describe(plan.Contract)
 	return j.unmeasured(run, plan, slot, terms, func(term *contracts.Term) compiler.Result {
 		return blankResult(term, compiler.Error, cause)

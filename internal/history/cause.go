@@ -1,0 +1,67 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/internal/lineage"
+)
+
+// Onset is when an open incident began.
+type Onset struct {
+	Contract Contract
+	Series   Series
+	Status   string
+	// At is the run that found it, and RunBefore the contract's run before that, if it had one.
+	At, RunBefore time.Time
+}
+
+// beganWith reports whether this incident was found by its contract's first run since the other's
+// was. So a long failure upstream explains no new one. A contract's first run looks back a day.
+func (o Onset) beganWith(upstream Onset) bool {
+	return upstream.At.After(cmp.Or(o.RunBefore, o.At.Add(-24*time.Hour))) && !upstream.At.After(o.At)
+}
+
+// Lineage holds what causes are worked out from, for each contract and server that is checked.
+type Lineage map[Contract]Dependent
+
+// Dependent is a contract's direct upstream ids, and its open incidents.
+type Dependent struct {
+	Upstream []string
+	Open     []Onset
+}
+
+// Upstream lists all that a contract depends on, farthest first.
+func (l Lineage) Upstream(of Contract) (upstream []Contract) {
+	if len(l[of].Upstream) == 0 {
+		return nil
+	}
+	graph, servers := lineage.Graph{}, map[string][]string{}
+	for contract, dependent := range l {
+		graph[contract.ID] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(graph[contract.ID], dependent.Upstream))))
+		servers[contract.ID] = append(servers[contract.ID], contract.Server)
+	}
+	for _, id := range graph.Ancestors(of.ID) {
+		// Contracts may name one place differently, but staging must not explain production.
+		switch theirs := servers[id]; {
+		case slices.Contains(theirs, of.Server):
+			upstream = append(upstream, Contract{id, of.Server})
+		case len(theirs) == 1 && !slices.Contains(servers[of.ID], theirs[0]):
+			upstream = append(upstream, Contract{id, theirs[0]})
+		}
+	}
+	return upstream
+}
+
+// Causes is the rule for likely causes: the fails and errors upstream that an incident began with, farthest first.
+func (l Lineage) Causes(upstream []Contract, effect Onset) (causes []Onset) {
+	for _, contract := range upstream {
+		for _, onset := range l[contract].Open {
+			if Worse(onset.Status, Warn) && effect.beganWith(onset) {
+				causes = append(causes, onset)
+			}
+		}
+	}
+	return causes
+}
