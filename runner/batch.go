@@ -18,7 +18,7 @@ const (
 	interruptGrace = 10 * time.Second
 )
 
-// batch is the recording of one call of Run or Retire.
+// batch is the recording of one call of Run, Retire or Notify.
 type batch struct {
 	p          *Pipeline
 	ctx        context.Context
@@ -28,8 +28,9 @@ type batch struct {
 	prepared   []func()
 	publishing sync.WaitGroup
 
-	mu      sync.Mutex
-	unsaved []entry // Those that the outbox could not take.
+	mu          sync.Mutex
+	unsaved     []entry // Those that the outbox could not take.
+	unsavedDone []func()
 }
 
 func (p *Pipeline) begin(ctx context.Context) *batch {
@@ -41,26 +42,34 @@ func (p *Pipeline) begin(ctx context.Context) *batch {
 	return &batch{p: p, ctx: ctx, delivering: delivering, release: release, stopSinks: p.startSinks(delivering, false)}
 }
 
-func (b *batch) prepare(contracts []history.Contract) {
+func (b *batch) prepare(upstreamIDs []string, contracts []history.Contract) {
 	for _, s := range b.p.sinks {
-		b.prepared = append(b.prepared, s.Prepare(b.ctx, time.Now(), contracts...))
+		b.prepared = append(b.prepared, s.Prepare(b.ctx, time.Now(), upstreamIDs, contracts...))
 	}
 }
 
 // record waits only for the outbox, so that neither the store nor a sink holds up the next check.
-func (b *batch) record(contract *contracts.Contract, runs ...store.Run) {
+// The sinks get the runs after those of the groups upstream, and then done is called.
+func (b *batch) record(contract *contracts.Contract, upstream []*group, done func(), runs ...store.Run) {
 	if b.p.options.NoStore {
+		done()
 		return
 	}
 	entries := entriesOf(contract, runs)
 	publish, err := b.p.record(entries, b.p.results.Enqueue)
 	if err == nil {
-		b.publishing.Go(func() { publish(b.ctx) })
+		b.publishing.Go(func() {
+			defer done()
+			for _, g := range upstream {
+				<-g.published
+			}
+			publish(b.ctx)
+		})
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.unsaved = append(b.unsaved, entries...)
+	b.unsaved, b.unsavedDone = append(b.unsaved, entries...), append(b.unsavedDone, done)
 }
 
 // finish delivers to the store and to the sinks' receivers side by side.
@@ -74,6 +83,9 @@ func (b *batch) finish() error {
 		patience = 0
 	}
 	err := b.p.recordNow(ctx, b.unsaved)
+	for _, done := range b.unsavedDone {
+		done()
+	}
 	b.publishing.Wait()
 	var sending sync.WaitGroup
 	sending.Go(func() { b.stopSinks(patience) })

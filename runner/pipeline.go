@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/contracts"
@@ -52,8 +54,11 @@ type Pipeline struct {
 	// inWarehouse is set where each delivery to the store costs money.
 	inWarehouse bool
 
-	sinks   []sink
-	journal journal
+	status statusCache
+
+	sinks    []sink
+	notifier *alert.Notifier // Also among the sinks, and nil if there are no routes.
+	journal  journal
 	// unusable names the alert routes that cannot send.
 	unusable error
 }
@@ -61,7 +66,7 @@ type Pipeline struct {
 // sink receives each run that was recorded.
 type sink interface {
 	// Prepare starts what the sink can do while the contracts are checked.
-	Prepare(ctx context.Context, dueAt time.Time, contracts ...history.Contract) (wait func())
+	Prepare(ctx context.Context, dueAt time.Time, upstreamIDs []string, contracts ...history.Contract) (wait func())
 	// Enqueue is durable, and ignores a run whose id it has had. The contract is nil for a retirement.
 	Enqueue(ctx context.Context, contract *contracts.Contract, run store.Run) error
 	// Start delivers until stop, which goes on retrying for a time.
@@ -87,7 +92,7 @@ func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 		return nil, err
 	}
 	p := &Pipeline{options: options, results: store.New(where), noHistory: err, inWarehouse: where.Warehouse != nil}
-	p.history = history.StoreOf(p.results)
+	p.history, p.status.p = history.StoreOf(p.results), p
 	if options.NoStore || len(settings.Notify) == 0 {
 		return p, nil
 	}
@@ -101,7 +106,7 @@ func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.sinks, p.unusable = []sink{notifier}, notifier.Unusable()
+	p.sinks, p.notifier, p.unusable = []sink{notifier}, notifier, notifier.Unusable()
 	return p, nil
 }
 
@@ -137,8 +142,9 @@ func storeKey(where store.Options, results *store.Store) string {
 // Store is where the pipeline keeps results.
 func (p *Pipeline) Store() *store.Store { return p.results }
 
-// Retire closes the open incidents of a contract on a server or, if that is empty,
-// on all, and notifies the routes that knew of them. Its error is as that of Run.
+// Retire marks a contract as no longer checked on a server or, if that is empty, on all. It
+// closes the open incidents, and notifies the routes that knew of them. It fails if the contract
+// has had no run there, and otherwise as Run does.
 func (p *Pipeline) Retire(ctx context.Context, contractID, server string) (closed int, err error) {
 	if p.options.NoStore {
 		return 0, errors.New("a pipeline that stores nothing cannot retire a contract")
@@ -147,17 +153,51 @@ func (p *Pipeline) Retire(ctx context.Context, contractID, server string) (close
 	if err := p.results.Deliver(ctx); err != nil {
 		p.options.Warn(fmt.Errorf("%w; the runs that wait in the outbox (%d) are not counted", err, p.results.Pending()))
 	}
-	open, err := p.results.OpenIncidents(ctx)
-	retired := map[string]bool{}
-	for _, incident := range open {
-		if incident.ContractID == contractID && (server == "" || incident.Server == server) {
-			if closed++; !retired[incident.Server] {
-				retired[incident.Server] = true
-				b.record(nil, schedule.Retirement(contractID, incident.Server))
-			}
-		}
+	servers, closed, err := p.toRetire(ctx, contractID, server)
+	for _, server := range servers {
+		b.record(nil, nil, func() {}, schedule.Retirement(contractID, server))
 	}
 	return closed, cmp.Or(err, b.finish())
+}
+
+func (p *Pipeline) toRetire(ctx context.Context, contractID, server string) (servers []string, open int, err error) {
+	incidents, err := p.results.OpenIncidents(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	starts, err := p.history.LastStarts(ctx)
+	var known []string
+	for contract := range starts {
+		if contract.ID == contractID {
+			known = append(known, contract.Server)
+		}
+	}
+	switch slices.Sort(known); {
+	case err != nil:
+		return nil, 0, err
+	case known == nil:
+		return nil, 0, fmt.Errorf("the store has no run of %s; 'assay status' lists the contracts' ids", contractID)
+	case server == "":
+		servers = known
+	case slices.Contains(known, server):
+		servers = []string{server}
+	default:
+		return nil, 0, fmt.Errorf("%s has had no run on %s, only on %s", contractID, server, strings.Join(known, ", "))
+	}
+	for _, incident := range incidents {
+		if incident.ContractID == contractID && slices.Contains(servers, incident.Server) {
+			open++
+		}
+	}
+	return servers, open, nil
+}
+
+// holdAlerts keeps back the alerts of some contracts while those downstream of them are checked.
+func (p *Pipeline) holdAlerts(contractIDs ...string) (release func()) {
+	if p.notifier == nil {
+		return func() {}
+	}
+	return p.notifier.Hold(contractIDs...)
 }
 
 // TestAlerts sends a test message to the alert routes with those names, or else to

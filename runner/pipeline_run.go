@@ -50,7 +50,7 @@ type Sample struct {
 // contractsAtOnce shortens the wait on a warehouse without crowding it.
 const contractsAtOnce = 4
 
-// Run checks contracts side by side, and gives their outcomes in the same order.
+// Run checks contracts side by side, each after those that it depends on, and gives their outcomes in the same order.
 // Each run is recorded and alerted on as soon as it ends. If the runs only reached
 // the outbox, the error is a *store.PendingError. An alert that could not be
 // delivered stays queued, with a warning. Options.MaxBytes caps the call as a whole.
@@ -58,26 +58,35 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 	b, r := p.begin(ctx), p.options.Runner.fork()
 	requests = slices.Clone(requests)
 	groups, alerting := r.groupByHistory(requests)
-	b.prepare(alerting)
+	b.prepare(sortUpstreamFirst(groups, requests), alerting)
+	releases := make([]func(), len(groups))
+	for n, g := range groups {
+		releases[n] = p.holdAlerts(g.upstreamIDs()...)
+	}
 
 	outcomes := make([]Outcome, len(requests))
 	earlier := &recall{p: p, deliver: !p.options.NoStore, failure: p.noHistory}
 	var checks errgroup.Group
 	checks.SetLimit(contractsAtOnce)
-	for _, group := range groups {
+	for n, g := range groups {
 		checks.Go(func() error {
+			defer close(g.checked)
+			for _, upstream := range g.upstream {
+				<-upstream.checked
+			}
 			var runs []store.Run
 			complete := true
-			for _, i := range group {
+			for _, i := range g.requests {
 				outcomes[i] = r.check(ctx, requests[i], earlier)
 				runs, complete = append(runs, outcomes[i].Runs...), complete && (outcomes[i].Err == nil || requests[i].Trigger == store.Backfill)
 				if requests[i].Done != nil {
 					requests[i].Done()
 				}
 			}
-			if complete { // Otherwise the checks of the file that gave no run would count as removed.
-				b.record(requests[group[0]].Contract, merge(p.storable(runs))...)
+			if !complete { // The checks of the file that gave no run would count as removed.
+				runs = nil
 			}
+			b.record(requests[g.requests[0]].Contract, g.upstream, func() { close(g.published); releases[n]() }, merge(p.storable(runs))...)
 			return nil
 		})
 	}
@@ -92,23 +101,24 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 // groupByHistory puts together the requests that would write the same series for
 // the same moment, as two files with one id do, and gives each group one run id.
 // It also lists the contracts that may alert.
-func (r *Runner) groupByHistory(requests []Request) (groups [][]int, alerting []history.Contract) {
+func (r *Runner) groupByHistory(requests []Request) (groups []*group, alerting []history.Contract) {
 	type key struct {
 		history.Contract
 		runID   string
 		trigger store.Trigger
 		asOf    int64
 	}
-	groupOf := map[key]int{}
+	groupOf := map[key]*group{}
 	for i := range requests {
 		request := &requests[i]
 		server, _, _ := r.server(request.Contract, request.Options)
 		k := key{history.Contract{ID: request.Contract.ID, Server: server}, request.RunID, request.Trigger, request.AsOf.UnixMicro()}
-		if at, found := groupOf[k]; found {
-			groups[at], request.RunID = append(groups[at], i), requests[groups[at][0]].RunID
+		if g, found := groupOf[k]; found {
+			g.requests, request.RunID = append(g.requests, i), requests[g.requests[0]].RunID
 			continue
 		}
-		groupOf[k], groups, request.RunID = len(groups), append(groups, []int{i}), cmp.Or(request.RunID, newRunID())
+		groupOf[k] = &group{contractID: k.ID, requests: []int{i}, checked: make(chan struct{}), published: make(chan struct{})}
+		groups, request.RunID = append(groups, groupOf[k]), cmp.Or(request.RunID, newRunID())
 		if request.Trigger != store.Backfill {
 			alerting = append(alerting, k.Contract)
 		}

@@ -63,6 +63,7 @@ func (p *Pipeline) Schedule(ctx context.Context, options ScheduleOptions) error 
 		Paths: options.Paths, Defaults: defaults, StateDir: p.options.StateDir, Timeout: options.Options.Timeout, Pipeline: slots, Log: log,
 		Concurrency: settings.Schedule.Concurrency, PerServer: settings.Schedule.PerServer, Retries: *cmp.Or(settings.Schedule.Retries, new(3)),
 	})
+	slots.isDue = scheduler.IsDue
 	unlock, err := scheduler.Lock()
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ type slotPipeline struct {
 	options ScheduleOptions
 	// storeFailure is why the store could not be written at the last try.
 	storeFailure atomic.Pointer[error]
+	isDue        func(contractID, server string) bool
 }
 
 // Server gives one key to all the contracts that take turns under a limit on memory,
@@ -48,7 +49,7 @@ func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, 
 	request.RunID, request.Trigger, request.AsOf, request.Select = slot.RunID, store.Schedule, slot.AsOf, slot.Select
 	server, _, _ := s.Server(contract)
 	for _, sink := range s.p.sinks {
-		sink.Prepare(ctx, slot.AsOf, history.Contract{ID: contract.ID, Server: server})
+		sink.Prepare(ctx, slot.AsOf, contract.Upstream(), history.Contract{ID: contract.ID, Server: server})
 	}
 	r := s.p.options.Runner.fork()
 	defer func() { _ = r.Close() }()
@@ -61,6 +62,10 @@ func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, 
 
 func (s *slotPipeline) Record(ctx context.Context, contract *contracts.Contract, runs ...store.Run) error {
 	return s.p.recordNow(ctx, entriesOf(contract, runs))
+}
+
+func (s *slotPipeline) HoldAlerts(contractID string) (release func()) {
+	return s.p.holdAlerts(contractID)
 }
 
 func (s *slotPipeline) LastSlots(ctx context.Context) ([]history.LastSlot, error) {
@@ -95,7 +100,9 @@ func (s *slotPipeline) StartDeliveries(ctx context.Context) (stop func()) {
 	if s.p.inWarehouse {
 		every = warehouseDeliveries
 	}
-	var delivering sync.WaitGroup
+	reviewing, stopReviewing := context.WithCancel(ctx)
+	var delivering, review sync.WaitGroup
+	review.Go(func() { s.reviewStatuses(reviewing) })
 	delivering.Go(func() {
 		deliver, retries := func() error { return s.deliver(writing) }, retry.Policy{First: every, Longest: 10 * every}
 		for live := true; live; live = retry.Sleep(repeating, every, nil) {
@@ -104,6 +111,8 @@ func (s *slotPipeline) StartDeliveries(ctx context.Context) (stop func()) {
 		_ = deliver()
 	})
 	return func() {
+		stopReviewing()
+		review.Wait()
 		defer time.AfterFunc(lastAlerts, stopSending).Stop()
 		stopSinks(lastAlerts)
 		stopRepeating()
@@ -116,8 +125,12 @@ func (s *slotPipeline) StartDeliveries(ctx context.Context) (stop func()) {
 func (s *slotPipeline) deliver(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
+	hadRuns := s.PendingRuns() > 0
 	err, log := s.p.results.Deliver(ctx), s.p.options.Log
 	if err == nil {
+		if hadRuns {
+			s.p.status.deliveredAt.Store(time.Now().UnixMicro())
+		}
 		if s.storeFailure.Swap(nil) != nil {
 			log.Info("the results store can be written again")
 		}

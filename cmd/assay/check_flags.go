@@ -46,7 +46,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 func (a *app) runOptions(f checkFlags) (options runner.Options, err error) {
 	options = runner.Options{Server: f.server, DB: f.db, Window: f.window, Warn: func(err error) { a.warnf("%v", err) }}
 	if f.asOf != "" {
-		if options.AsOf, err = parseMoment(f.asOf); err != nil {
+		if options.AsOf, err = parseMoment("as-of", f.asOf); err != nil {
 			return options, err
 		}
 	}
@@ -54,7 +54,7 @@ func (a *app) runOptions(f checkFlags) (options runner.Options, err error) {
 		return options, fmt.Errorf("--window: %w", err)
 	}
 	if timeout := cmp.Or(f.timeout, a.config.Limits.Timeout); timeout != "" && timeout != "0" {
-		if options.Timeout, err = parseTimeout(timeout); err != nil {
+		if options.Timeout, err = parseSpan("timeout", timeout); err != nil {
 			return options, err
 		}
 	}
@@ -68,22 +68,22 @@ func (a *app) runOptions(f checkFlags) (options runner.Options, err error) {
 	return options, nil
 }
 
-func parseMoment(text string) (time.Time, error) {
+func parseMoment(flag, text string) (time.Time, error) {
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {
 		if moment, err := time.Parse(layout, text); err == nil {
 			return moment, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--as-of: %q is not a time such as 2026-01-10T06:00:00Z", text)
+	return time.Time{}, fmt.Errorf("--%s: %q is not a time such as 2026-01-10T06:00:00Z", flag, text)
 }
 
-func parseTimeout(text string) (time.Duration, error) {
-	if timeout, err := time.ParseDuration(text); err == nil && timeout >= 0 {
-		return timeout, nil
+func parseSpan(flag, text string) (time.Duration, error) {
+	if span, err := time.ParseDuration(text); err == nil && span >= 0 {
+		return span, nil
 	}
 	span, err := rule.Period{Value: text}.Span()
 	if err != nil {
-		return 0, fmt.Errorf("--timeout: %w", err)
+		return 0, fmt.Errorf("--%s: %w", flag, err)
 	}
 	return span.Approximate(), nil
 }

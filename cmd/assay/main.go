@@ -76,6 +76,7 @@ Exit codes: 0 every term held or only warned, 1 a term is broken, 2 something
 could not be checked.`,
 		Example: `  assay demo
   assay run contracts/
+  assay status
   assay history 'orders.*'`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -92,6 +93,7 @@ could not be checked.`,
 	root.PersistentFlags().StringVar(&a.configPath, "config", "", "read settings from this `FILE` (default assay.yaml)")
 
 	root.AddCommand(a.historyCommand(), a.queryCommand(), a.pruneCommand(), a.retireCommand(), a.scheduleCommand(), a.testAlertCommand())
+	root.AddCommand(a.statusCommand(), a.muteCommand(), a.unmuteCommand())
 	root.AddCommand(a.initCommand(), a.diffCommand(), a.convertCommand())
 	root.AddCommand(a.runCommand(), a.compileCommand(), a.lintCommand(), a.backfillCommand(), a.demoCommand())
 	root.AddCommand(a.exportCommand(), a.reportCommand(), a.serveCommand())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/runner"
+	"github.com/assay/assay/store"
 )
 
 // stalledAfter is well beyond the longest pause between two looks at the contracts' files.
@@ -18,11 +20,9 @@ const stalledAfter = 2 * time.Minute
 
 // monitoring serves /healthz and /metrics. Health is the scheduler's own: restarting
 // it fixes neither bad data nor a store that is down.
-func monitoring(stats func() runner.ScheduleStats) http.Handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(scheduleCollector(stats), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+func monitoring(stats func() runner.ScheduleStats, statuses statusCollector) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.Handle("GET /metrics", metricsOf(scheduleCollector(stats), statuses))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		if stalled := time.Since(stats().LastPoll); stalled > stalledAfter {
 			http.Error(w, fmt.Sprintf("stalled for %v", stalled.Round(time.Second)), http.StatusServiceUnavailable)
@@ -33,19 +33,52 @@ func monitoring(stats func() runner.ScheduleStats) http.Handler {
 	return mux
 }
 
+func metricsOf(own ...prometheus.Collector) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(append(own, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))...)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+const counter, gauge = prometheus.CounterValue, prometheus.GaugeValue
+
+// adder gives a function that sends a metric with the first so many of those labels.
+func adder(metrics chan<- prometheus.Metric, names ...string) func(kind prometheus.ValueType, name, help string, value float64, labels ...string) {
+	return func(kind prometheus.ValueType, name, help string, value float64, labels ...string) {
+		description := prometheus.NewDesc("assay_"+name, help, names[:len(labels)], nil)
+		if metric, err := prometheus.NewConstMetric(description, kind, value, labels...); err == nil {
+			metrics <- metric
+		}
+	}
+}
+
+// statusWait is within Prometheus's default time-out, so that a store which is down hides no other metric.
+const statusWait = 5 * time.Second
+
+type statusCollector func(context.Context) ([]store.ContractStatus, error)
+
+func (statusCollector) Describe(chan<- *prometheus.Desc) {}
+
+func (read statusCollector) Collect(metrics chan<- prometheus.Metric) {
+	add, oneIf := adder(metrics, "contract", "server", "state"), map[bool]float64{true: 1}
+	ctx, cancel := context.WithTimeout(context.Background(), statusWait)
+	defer cancel()
+	statuses, err := read(ctx)
+	add(gauge, "status_readable", "1 if the results store gave the contracts' states.", oneIf[err == nil])
+	for _, c := range statuses {
+		for _, state := range store.States() {
+			add(gauge, "contract_state", "1 for the state that assay status shows, and 0 for the others.", oneIf[c.State == state], c.ContractID, c.Server, string(state))
+		}
+		add(gauge, "open_incidents", "Open incidents, as assay status counts them.", float64(c.OpenIncidents), c.ContractID, c.Server)
+	}
+}
+
 type scheduleCollector func() runner.ScheduleStats
 
 // Describe names no metric beforehand, since the contracts come and go.
 func (scheduleCollector) Describe(chan<- *prometheus.Desc) {}
 
 func (read scheduleCollector) Collect(metrics chan<- prometheus.Metric) {
-	const counter, gauge = prometheus.CounterValue, prometheus.GaugeValue
-	add := func(kind prometheus.ValueType, name, help string, value float64, labels ...string) {
-		description := prometheus.NewDesc("assay_"+name, help, []string{"contract", "server", "status"}[:len(labels)], nil)
-		if metric, err := prometheus.NewConstMetric(description, kind, value, labels...); err == nil {
-			metrics <- metric
-		}
-	}
+	add := adder(metrics, "contract", "server", "status")
 	seconds := func(t time.Time) float64 { return float64(max(t.UnixMilli(), 0)) / 1000 }
 	stats := read()
 	add(gauge, "contracts", "Contracts that are loaded.", float64(stats.Loaded))

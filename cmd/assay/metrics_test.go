@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/runner"
+	"github.com/assay/assay/store"
 )
 
 func TestReleasedMetricsAndHealth(t *testing.T) {
@@ -20,12 +23,12 @@ func TestReleasedMetricsAndHealth(t *testing.T) {
 	}}
 	get := func(path string) *httptest.ResponseRecorder {
 		page := httptest.NewRecorder()
-		monitoring(func() runner.ScheduleStats { return stats }).ServeHTTP(page, httptest.NewRequest("GET", path, nil))
+		monitoring(func() runner.ScheduleStats { return stats }, func(context.Context) ([]store.ContractStatus, error) { return nil, os.ErrClosed }).ServeHTTP(page, httptest.NewRequest("GET", path, nil))
 		return page
 	}
 	const a, page = `{contract="a",server="s"} `, "/metrics"
 	for _, want := range []string{
-		"contracts 2", "bad_contract_files 3", "outbox_depth 4", "alert_queue_depth 5", `runs_total{contract="a",server="s",status="pass"} 9`,
+		"status_readable 0", "contracts 2", "bad_contract_files 3", "outbox_depth 4", "alert_queue_depth 5", `runs_total{contract="a",server="s",status="pass"} 9`,
 		"run_failures_total" + a + "3", "missed_slots_total" + a + "6", "last_run_timestamp_seconds" + a + "70", "last_run_duration_seconds" + a + "1.5",
 		"last_success_timestamp_seconds" + a + "60", `last_success_timestamp_seconds{contract="new",server="s"} 0`,
 	} {

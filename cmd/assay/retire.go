@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize/english"
@@ -15,9 +15,10 @@ func (a *app) retireCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "retire CONTRACT_ID",
-		Short: "Close the incidents of a contract that is no longer checked",
-		Long: `Close every open incident of a contract, and notify the routes that knew of them.
-Its history stays, and a later run opens incidents as usual.`,
+		Short: "Mark a contract as no longer checked",
+		Long: `Mark a contract as retired, so that it does not become overdue. Its open incidents
+close, and the routes that knew of them are notified. Its history stays, and a later
+run brings it back.`,
 		Example: `  assay retire orders
   assay retire orders --server staging`,
 		Args: cobra.ExactArgs(1),
@@ -38,9 +39,9 @@ func (a *app) retire(ctx context.Context, contractID string, f runFlags) error {
 	if err = a.tolerateOutbox(err, false); err != nil {
 		return withFirstStep(err)
 	}
-	if closed == 0 {
-		return errors.New("no open incident matches; the view incidents has the contracts' ids and servers")
+	if closed > 0 {
+		fmt.Fprintf(a.stdout, "Closed %s of %s.\n", english.Plural(closed, "incident", ""), printable(contractID))
 	}
-	fmt.Fprintf(a.stdout, "Closed %s of %s.\n", english.Plural(closed, "incident", ""), printable(contractID))
+	fmt.Fprintf(a.stdout, "Retired %s on %s.\n", printable(contractID), printable(cmp.Or(f.server, "every server")))
 	return nil
 }

@@ -84,7 +84,7 @@ func (a *app) schedule(ctx context.Context, args []string, f scheduleFlags) erro
 		schedule.Locked = func(stats func() runner.ScheduleStats) error {
 			listener, err := listenOn(address)
 			if err == nil {
-				server.Handler = monitoring(stats)
+				server.Handler = monitoring(stats, pipeline.RecentStatus)
 				go func() { _ = server.Serve(listener) }()
 				log.Info("listening", "address", listener.Addr().String())
 			}

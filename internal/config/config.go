@@ -29,6 +29,8 @@ type Config struct {
 	Schedule Schedule `yaml:"schedule"`
 	Notify   []Route  `yaml:"notify"`
 	SMTP     SMTP     `yaml:"smtp"`
+	// Dashboard is the address at which people open it, for links in alerts.
+	Dashboard string `yaml:"dashboard"`
 
 	Connections map[string]Connection `yaml:"connections"`
 }

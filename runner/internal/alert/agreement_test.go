@@ -63,6 +63,9 @@ func randomRuns(random *rand.Rand, contractID string, withEdits bool) (runs []st
 			if sometimes(8) {
 				result.Window = "7d"
 			}
+			if days := map[string]int{"6h": 1, "1d": 1, "7d": 7}[result.Window]; days > 0 && !sometimes(10) {
+				result.WindowStart, result.WindowEnd = new(asOf.AddDate(0, 0, -days)), new(asOf)
+			}
 			run.Results = append(run.Results, result)
 		}
 		runs = append(runs, run)
@@ -97,13 +100,13 @@ func TestTheLedgerAndTheViewFindTheSameIncidents(t *testing.T) {
 			slices.SortFunc(runs, func(a, b store.Run) int { return trackedRun(a).Compare(trackedRun(b).Position) })
 			l, lastBroken := &ledger{}, map[*incident]compiler.Status{}
 			add := func(i *incident, closedAt any) {
-				ledgers = append(ledgers, fmt.Sprintln(runs[0].ContractID, i.CheckID, i.Window, lastBroken[i], i.OpenedAt, closedAt, i.ClosedBy))
+				ledgers = append(ledgers, fmt.Sprintln(runs[0].ContractID, i.CheckID, i.Window, lastBroken[i], i.OpenedAt, closedAt, i.change(i.ClosedBy).ClosedBy))
 			}
 			for _, run := range runs {
 				l.add(shop(), run, true)
 				for _, i := range l.Open {
 					lastBroken[i] = i.Status
-					i.markNotified("route", i.Status)
+					i.markNotified("route", i.Status, nil)
 				}
 				for _, i := range l.Ended {
 					add(i, trackedRun(run).Time)
@@ -114,9 +117,8 @@ func TestTheLedgerAndTheViewFindTheSameIncidents(t *testing.T) {
 				add(i, nil)
 			}
 		}
-		steps := map[any]Step{"pass": Resolved, "removed": Removed}
 		for _, row := range must(results.Query(t.Context(), "SELECT contract_id, check_id, window_length, status, opened_at, closed_at, closed_by FROM incidents")).Rows {
-			view = append(view, fmt.Sprintln(append(row[:6:6], steps[row[6]])...))
+			view = append(view, fmt.Sprintln(append(row[:6:6], cmp.Or(row[6], any("")))...))
 		}
 		wantSameLines(t, view, ledgers, 2*contracts)
 	})
@@ -133,7 +135,7 @@ func TestLateRunsLeaveTheSameIncidentsOpen(t *testing.T) {
 		for _, runs := range histories {
 			ids = append(ids, runs[0].ContractID)
 		}
-		stored := must(historyOf(results).AlertStates(t.Context(), ids))
+		stored := must(history.StoreOf(results).AlertStates(t.Context(), ids))
 		for n, runs := range histories {
 			l := &ledger{}
 			for _, run := range runs {
@@ -158,8 +160,8 @@ func TestEachIncidentIsAlertedOnceWhicheverMachineFindsIt(t *testing.T) {
 	random, results := rand.New(rand.NewPCG(5, 6)), store.New(store.Options{StateDir: t.TempDir()})
 	dirs, changes := []string{t.TempDir(), t.TempDir()}, map[string][]Step{}
 	for range 40 {
-		n, boxes := notifier(append(dirs[:2:2], t.TempDir())[random.IntN(3)], historyOf(results), to("team"))
-		n.Prepare(t.Context(), time.Now(), shopOnProd)()
+		n, boxes := notifier(append(dirs[:2:2], t.TempDir())[random.IntN(3)], history.StoreOf(results), to("team"))
+		n.Prepare(t.Context(), time.Now(), nil, shopOnProd)()
 		verdicts := []string{"pass", "fail"}
 		run := observe(t, n, shop(), "a="+verdicts[random.IntN(2)], "b="+verdicts[random.IntN(2)])
 		if flush(t, n, 0); results.Save(t.Context(), run) != nil {

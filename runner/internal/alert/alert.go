@@ -9,10 +9,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
@@ -69,7 +70,12 @@ type Alert struct {
 	Status    compiler.Status `json:"status"`
 	Open      int             `json:"open_incidents"`
 	Consumers []string        `json:"consumers,omitempty"`
-	Checks    []Change        `json:"checks"`
+	// Cause is the id of the contract upstream that likely caused what broke, and Affected
+	// has those downstream whose incidents began with this contract's.
+	Cause    string   `json:"likely_cause,omitempty"`
+	Affected []string `json:"affected,omitempty"`
+	Link     string   `json:"dashboard_url,omitempty"`
+	Checks   []Change `json:"checks"`
 }
 
 // Change is one check whose incident opened, worsened or closed.
@@ -77,73 +83,19 @@ type Change struct {
 	Step Step `json:"change"`
 	Finding
 	OpenedAt time.Time `json:"opened_at"`
-}
-
-// Finding is what an alert repeats of a result. It holds no SQL and no rows.
-type Finding struct {
-	CheckID  string          `json:"check_id"`
-	Window   string          `json:"window,omitempty"`
-	Status   compiler.Status `json:"status"`
-	Severity string          `json:"severity,omitempty"`
-	Value    *float64        `json:"value"`
-	Unit     string          `json:"unit,omitempty"`
-	Expected string          `json:"expected,omitempty"`
-	Message  string          `json:"message"`
-	Source   string          `json:"source,omitempty"`
+	// ClosedBy is as in the incidents view.
+	ClosedBy string `json:"closed_by,omitempty"`
+	// GrewFrom is the offending rows of the last alert, if they have grown tenfold since.
+	GrewFrom *float64 `json:"grew_from,omitempty"`
+	Cause    string   `json:"likely_cause,omitempty"`
 }
 
 func testAlert(now time.Time) Alert {
 	return Alert{
 		ID: rand.Text(), Event: EventTest, Summary: "Test alert from Assay; nothing is broken", Status: compiler.Warn, Open: 1,
 		Subject: Subject{ContractID: "assay-test", Server: "test", AsOf: now},
-		Checks:  []Change{{Opened, Finding{CheckID: "test", Status: compiler.Warn, Message: "this route works"}, now}},
+		Checks:  []Change{{Step: Opened, Finding: Finding{CheckID: "test", Status: compiler.Warn, Message: "this route works"}, OpenedAt: now}},
 	}
-}
-
-func (a *Alert) summarize() {
-	var broken, recovered, removed []Change
-	for _, change := range a.Checks {
-		switch change.Step {
-		case Resolved:
-			recovered = append(recovered, change)
-		case Removed:
-			removed = append(removed, change)
-		default:
-			broken = append(broken, change)
-		}
-	}
-	var parts []string
-	switch {
-	case len(broken) == 1 && broken[0].CheckID == history.OutageCheck:
-		parts = append(parts, "the data could not be read")
-	case len(broken) > 0 && !slices.ContainsFunc(broken, func(c Change) bool { return c.Status != compiler.Error }):
-		parts = append(parts, named(broken)+" could not be checked")
-	case len(broken) > 0:
-		parts = append(parts, named(broken)+" broke")
-	}
-	switch {
-	case len(recovered) == 1 && recovered[0].CheckID == history.OutageCheck:
-		parts = append(parts, "the data can be read again")
-	case len(recovered) > 0:
-		parts = append(parts, named(recovered)+" recovered")
-	}
-	switch {
-	case len(removed) > 0 && removed[0].Message == contractRetired:
-		parts = append(parts, contractRetired)
-	case len(removed) > 0:
-		parts = append(parts, named(removed)+" left the contract")
-	}
-	if others := a.Open - len(broken); others > 0 {
-		parts = append(parts, fmt.Sprintf("%d still open", others))
-	}
-	place := a.ContractID
-	if a.Server != "" {
-		place += " on " + a.Server
-	}
-	if a.Event == EventEscalated {
-		place = "Not yet fixed: " + place
-	}
-	a.Summary = oneLine(place + ": " + strings.Join(parts, ", "))
 }
 
 // abridged says what changed, and leaves out the lists and the checks' own text.
@@ -154,13 +106,6 @@ func (a *Alert) abridged() Alert {
 	return short
 }
 
-func named(changes []Change) string {
-	if len(changes) == 1 {
-		return changes[0].CheckID
-	}
-	return fmt.Sprintf("%d checks", len(changes))
-}
-
 // lines gives a line for each of the first changes, and counts the rest.
 func (a *Alert) lines(most int) []string {
 	var lines []string
@@ -168,10 +113,15 @@ func (a *Alert) lines(most int) []string {
 		label, since := string(change.Status), change.OpenedAt.UTC().Format("2006-01-02 15:04 UTC")
 		detail := cmp.Or(change.Message, "no detail")
 		switch {
+		case change.ClosedBy == history.NextWindow:
+			label, detail = "next window", "open since "+since+"; the bad rows left the window, and may still be in the table"
 		case change.Step.closes():
 			label, detail = string(change.Step), "open since "+since
 		case change.Expected != "":
 			detail += " (expected " + change.Expected + ")"
+		}
+		if change.GrewFrom != nil {
+			detail += ", up from " + humanize.Commaf(*change.GrewFrom) + " at the last alert"
 		}
 		if a.Event == EventEscalated && !change.Step.closes() {
 			detail += ", since " + since
@@ -188,6 +138,7 @@ func (a *Alert) lines(most int) []string {
 func (a *Alert) contacts() []string {
 	var lines []string
 	for _, fact := range [][2]string{
+		{"Likely cause", a.Cause}, {"Affected contracts", strings.Join(a.Affected, ", ")},
 		{"Owner", a.Owner}, {"Affected consumers", strings.Join(a.Consumers, ", ")}, {"Support", strings.Join(a.Support, ", ")},
 		{"Version", a.Version}, {"As of", a.AsOf.UTC().Format(time.RFC3339)},
 	} {

@@ -27,28 +27,22 @@ const (
 var deliveryRetries = retry.Policy{First: time.Second, Longest: time.Minute}
 
 // Start delivers alerts as they are queued, and no route waits for another. With
-// unattended it also logs each retry, and escalates by the clock. Stop delivers what
+// unattended it also logs each retry, and watches the clock. Stop delivers what
 // is left, starts no retry later than patience from then, and warns of what stays queued.
 func (n *Notifier) Start(ctx context.Context, unattended bool) (stop func(patience time.Duration)) {
 	n.sweep()
 	serving, stopServing := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	var deadline atomic.Pointer[time.Time]
-	var soonest time.Duration
 	for _, r := range n.routes {
 		workers.Go(func() {
 			failure := n.serve(ctx, serving, r, unattended)
 			n.flush(ctx, r, failure, *cmp.Or(deadline.Load(), &time.Time{}))
 		})
-		if r.after > 0 && (soonest == 0 || r.after < soonest) {
-			soonest = r.after
-		}
 	}
-	workers.Go(func() {
-		for unattended && soonest > 0 && retry.Sleep(serving, min(max(soonest/10, time.Second), 30*time.Second), nil) {
-			n.escalate()
-		}
-	})
+	if unattended {
+		workers.Go(func() { n.watchClock(serving) })
+	}
 	return func(patience time.Duration) {
 		deadline.Store(new(time.Now().Add(patience)))
 		stopServing()
@@ -85,12 +79,7 @@ func (n *Notifier) flush(ctx context.Context, r *route, earlier error, deadline 
 
 // deliver sends what waits for a route, each contract's alerts in their order.
 func (n *Notifier) deliver(ctx context.Context, r *route) error {
-	var waiting []history.Contract
-	for _, l := range n.ledgers() {
-		if slices.ContainsFunc(l.Queue, func(q queued) bool { return q.isFor(r) }) {
-			waiting = append(waiting, l.Subject.contract())
-		}
-	}
+	waiting, set := n.sendable(r)
 	if len(waiting) == 0 {
 		return nil
 	}
@@ -103,8 +92,8 @@ func (n *Notifier) deliver(ctx context.Context, r *route) error {
 		return fmt.Errorf("waiting for another Assay command that is sending: %w", err)
 	}
 	var refused error
-	for _, contract := range waiting {
-		if err := n.deliverQueue(ctx, r, contract); errors.As(err, new(badContent)) {
+	for _, queue := range waiting {
+		if err := n.deliverQueue(ctx, r, queue, set); errors.As(err, new(badContent)) {
 			refused = err // The other contracts' alerts may fare better.
 		} else if err != nil {
 			return err
@@ -113,22 +102,29 @@ func (n *Notifier) deliver(ctx context.Context, r *route) error {
 	return refused
 }
 
-func (n *Notifier) deliverQueue(ctx context.Context, r *route, contract history.Contract) error {
+func (n *Notifier) deliverQueue(ctx context.Context, r *route, queue []queued, set ledgerSet) error {
+	contract := queue[0].Alert.contract()
 	l, err := n.read(n.ledgerPath(contract))
 	if err != nil {
 		return err
 	}
-	for _, q := range l.Queue {
-		if !q.isFor(r) {
-			continue
+	for at, q := range queue {
+		if !slices.ContainsFunc(l.Queue, func(other queued) bool { return other.Alert.ID == q.Alert.ID }) {
+			continue // Another process has sent it.
 		}
+		var folded []history.Notice
+		if at == len(queue)-1 { // The others are from before what is open now.
+			folded = set.foldedInto(contract, r)
+		}
+		q.Alert.addAffected(folded)
+		q.Alert.Link = n.link(contract)
 		sentBefore := !n.sentAt(q).IsZero()
 		if !sentBefore {
 			if err := n.sendQueued(ctx, r, q); err != nil {
 				return err
 			}
 		}
-		if err := n.dequeue(ctx, q); err != nil && !sentBefore {
+		if err := n.dequeue(ctx, q, folded); err != nil && !sentBefore {
 			n.warn(fmt.Errorf("an alert to %s was sent, but that cannot be recorded yet: %w", r.name, err))
 		}
 	}
@@ -150,8 +146,8 @@ func (n *Notifier) sendQueued(ctx context.Context, r *route, q queued) error {
 }
 
 // dequeue records an alert that was sent. Each step can be repeated.
-func (n *Notifier) dequeue(ctx context.Context, q queued) error {
-	if err := n.store.SaveNotices(ctx, q.notices(n.sentAt(q))); err != nil {
+func (n *Notifier) dequeue(ctx context.Context, q queued, folded []history.Notice) error {
+	if err := n.store.SaveNotices(ctx, q.notices(n.sentAt(q), folded)); err != nil {
 		return err
 	}
 	err := n.update(q.Alert.contract(), func(l *ledger) {

@@ -104,6 +104,9 @@ func (e email) sendTo(ctx context.Context, a Alert, recipients ...string) error 
 	message.SetUserAgent("Assay")
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	body := slices.Concat([]string{a.Summary, ""}, a.lines(200), []string{""}, a.contacts())
+	if a.Link != "" {
+		body = append(body, "Dashboard: "+a.Link)
+	}
 	message.SetBodyString(mail.TypeTextPlain, strings.Join(body, "\r\n")+"\r\n")
 
 	sender, err := mail.NewClient(e.host, e.options...)

@@ -31,10 +31,16 @@ func newPoster(to destination, target string, bodies func(Alert) []any) (channel
 	for name, value := range to.Headers {
 		p.headers.Set(name, to.expand(value))
 	}
-	if address, err := url.Parse(p.url); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
+	_, err := webAddress(p.url)
+	return p, err
+}
+
+func webAddress(text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 		return nil, errors.New("its address must be a URL that starts with https:// or http://")
 	}
-	return p, nil
+	return address, nil
 }
 
 func (p poster) send(ctx context.Context, alert Alert) error {

@@ -3,7 +3,6 @@ package alert
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -25,6 +24,11 @@ type ledger struct {
 	Ended []*incident `json:"ended,omitempty"`
 	Queue []queued    `json:"queue,omitempty"`
 
+	// Upstream holds the ids of the contracts that this one depends on directly.
+	Upstream []string `json:"upstream,omitempty"`
+	// Muted is set while a mute holds back an alert.
+	Muted bool `json:"muted,omitempty"`
+
 	// Store names the store of the last run that could alert.
 	Store string `json:"store,omitempty"`
 	// Recent holds the start of each of the last runs, by its id.
@@ -38,25 +42,39 @@ type ledger struct {
 
 type incident struct {
 	Finding
-	OpenedAt time.Time `json:"opened_at"`
-	ClosedBy Step      `json:"closed_by,omitempty"`
+	OpenedAt   time.Time `json:"opened_at"`
+	ClosedBy   Step      `json:"closed_by,omitempty"`
+	NextWindow bool      `json:"next_window,omitempty"`
 	// DetectedAt, if set, is when a run that was no backfill found it. Escalation counts from then.
 	DetectedAt time.Time `json:"detected_at,omitzero"`
 	// Scope is nil until a run that may alert has measured the check.
 	Scope *scope `json:"reach,omitempty"`
 	// Notified holds, by route, the worst status that the route has been sent.
 	Notified map[string]compiler.Status `json:"told,omitempty"`
+	// NotifiedRows holds, by route, the offending rows in its last alert.
+	NotifiedRows map[string]float64 `json:"notified_rows,omitempty"`
+
+	// RunBefore is the contract's run before the one that found it.
+	RunBefore time.Time `json:"run_before,omitzero"`
+	// OneOff is set until a regular run has found it. Such an incident may never close, and so is no cause.
+	OneOff bool    `json:"one_off,omitempty"`
+	Causes []cause `json:"causes,omitempty"` // Farthest first.
+	// FoldedInto holds, by route, the contract upstream whose alert stands for this incident.
+	FoldedInto map[string]history.Contract `json:"folded_into,omitempty"`
+
 	// OwnWindow is only read, from a ledger that has no tracker: Window is the one that the contract asks for.
 	OwnWindow bool `json:"own_window,omitempty"`
 }
-
-func (f Finding) series() history.Series { return history.Series{CheckID: f.CheckID, Window: f.Window} }
 
 func (l *ledger) open(series history.Series) *incident {
 	if at := slices.IndexFunc(l.Open, func(i *incident) bool { return i.series() == series }); at >= 0 {
 		return l.Open[at]
 	}
 	return nil
+}
+
+func (l *ledger) hasEnded(series history.Series) bool {
+	return slices.ContainsFunc(l.Ended, func(i *incident) bool { return i.series() == series })
 }
 
 // addTracker completes a ledger from before they had one.
@@ -82,24 +100,33 @@ const (
 )
 
 // add applies a run or a retirement, unless one with its id came first: the store drops it too.
-func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool) {
+// It returns the open incidents whose checks the run included.
+func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool) (checked []*incident) {
 	if _, repeated := l.Recent[run.ID]; repeated {
-		return
+		return nil
 	}
 	l.remember(run)
-	tracked, removal := trackedRun(run), leftContract
+	tracked, removal, terms := trackedRun(run), leftContract, map[string]*contracts.Term{}
 	l.Subject.RunID, l.Subject.AsOf = run.ID, run.AsOf.UTC()
 	if tracked.Retired {
 		removal = contractRetired
 	} else {
 		l.Subject.Version, l.Subject.Owner, l.Subject.Tier, l.Subject.Support = run.ContractVersion, run.Owner, contract.Settings.Tier, contract.Support
+		l.Upstream = run.Upstream
+		for _, term := range contract.Terms {
+			terms[term.CheckID] = term
+		}
+	}
+	runBefore := l.Tracker.Newest.Time
+	if l.SyncedStart.After(runBefore) && l.SyncedStart.Before(tracked.Time) { // That run was on another machine.
+		runBefore = l.SyncedStart
 	}
 	results := map[history.Series]compiler.Result{}
 	for _, result := range run.Results {
 		results[history.Series{CheckID: result.CheckID, Window: result.Window}] = result
 	}
 	for _, event := range l.Tracker.Add(tracked) {
-		finding, affected := findingOf(results[event.Series]), []compiler.Result{results[event.Series]}
+		finding, affected := findingOf(results[event.Series], terms[event.CheckID]), []compiler.Result{results[event.Series]}
 		switch {
 		case event.Newest.Status == history.Removed:
 			finding = Finding{Message: removal}
@@ -108,11 +135,24 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 		case event.CheckID == history.OutageCheck:
 			finding, affected = Finding{Severity: "error", Message: run.Outage}, run.Results
 		}
-		if i := l.follow(event, finding); i != nil && mayAlert {
-			i.Scope = scopeOf(contract, affected)
+		if i := l.follow(event, finding); i != nil {
+			if event.Change == history.Opened {
+				i.RunBefore, i.OneOff = runBefore, true
+			}
+			if i.OneOff = i.OneOff && run.OneOff; mayAlert {
+				i.Scope = scopeOf(contract, affected)
+			}
+		}
+		if i := l.open(event.Series); i != nil && event.Change != history.Late {
+			checked = append(checked, i)
 		}
 		l.Stale = l.Stale || event.Change == history.Late
 	}
+	// A run for a time of someone's choosing may leave the contract overdue, which Review then knows.
+	if mayAlert && !tracked.Retired && !run.OneOff {
+		l.endOverdue(history.Mark{Position: tracked.Position, Status: history.Pass})
+	}
+	return checked
 }
 
 // follow keeps Open and Ended in step with the tracker. It returns the incident that the event opened or continued.
@@ -134,12 +174,12 @@ func (l *ledger) follow(event history.Event, finding Finding) *incident {
 		return i
 	}
 	l.Open = slices.DeleteFunc(l.Open, func(other *incident) bool { return other == i })
-	l.end(i, event.Newest.Status)
+	l.end(i, event.ClosedBy)
 	return nil
 }
 
-func (l *ledger) end(i *incident, status string) {
-	if i.ClosedBy, i.Status = Resolved, compiler.Pass; status == history.Removed {
+func (l *ledger) end(i *incident, closedBy string) {
+	if i.ClosedBy, i.Status, i.NextWindow = Resolved, compiler.Pass, closedBy == history.NextWindow; closedBy == history.Removed {
 		i.ClosedBy, i.Status = Removed, compiler.Skipped
 	}
 	if len(i.Notified) > 0 {
@@ -148,14 +188,11 @@ func (l *ledger) end(i *incident, status string) {
 }
 
 func (l *ledger) remember(run store.Run) {
-	if l.Recent == nil {
-		l.Recent = map[string]time.Time{}
-	}
 	if len(l.Recent) >= recentRuns {
 		oldest := slices.MinFunc(slices.Collect(maps.Keys(l.Recent)), func(a, b string) int { return l.Recent[a].Compare(l.Recent[b]) })
 		delete(l.Recent, oldest)
 	}
-	l.Recent[run.ID] = run.StartedAt.UTC().Truncate(time.Microsecond)
+	put(&l.Recent, run.ID, run.StartedAt.UTC().Truncate(time.Microsecond))
 }
 
 func trackedRun(run store.Run) history.Run {
@@ -175,10 +212,3 @@ func trackedRun(run store.Run) history.Run {
 }
 
 func orZero(t *time.Time) time.Time { return cmp.Or(t, &time.Time{}).UTC() }
-
-func findingOf(r compiler.Result) Finding {
-	if r.Value != nil && (math.IsNaN(*r.Value) || math.IsInf(*r.Value, 0)) {
-		r.Value = nil
-	}
-	return Finding{r.CheckID, r.Window, r.Status, r.Severity, r.Value, r.Unit, r.Expected, r.Message, r.Source}
-}

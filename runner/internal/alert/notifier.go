@@ -1,10 +1,13 @@
 package alert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +17,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/store"
 )
 
@@ -28,16 +32,20 @@ type Options struct {
 
 // Notifier turns runs into alerts, and delivers them. Goroutines and processes may share its state.
 type Notifier struct {
-	dir      string
-	routes   []*route
-	store    history.Store
-	storeKey string
-	warn     func(error)
-	log      *slog.Logger
+	dir       string
+	routes    []*route
+	dashboard *url.URL
+	// noDashboard says why the address in the settings cannot be used.
+	noDashboard error
+	store       history.Store
+	storeKey    string
+	warn        func(error)
+	log         *slog.Logger
 
 	updating sync.Mutex
-	unsaved  sync.Map // By path, the JSON of each ledger that the disk would not take.
-	sent     sync.Map // By id, when each alert that is still queued was sent.
+	holds    map[string]int // By contract id, and guarded by updating.
+	unsaved  sync.Map       // By path, the JSON of each ledger that the disk would not take.
+	sent     sync.Map       // By id, when each alert that is still queued was sent.
 
 	syncs         sync.Map // By history.Contract, the *syncing that its next run waits for.
 	warnedOfStore sync.Once
@@ -50,13 +58,15 @@ type Notifier struct {
 // only follows incidents, so that a later run can alert on the right ones.
 func New(cfg *config.Config, options Options) (*Notifier, error) {
 	routes, err := newRoutes(cfg)
+	dashboard, noDashboard := dashboardOf(cfg)
 	return &Notifier{
 		dir: filepath.Join(options.StateDir, "alerts"), routes: routes, store: options.Store, storeKey: options.StoreKey,
-		warn: options.Warn, log: options.Log,
+		warn: options.Warn, log: options.Log, dashboard: dashboard, noDashboard: noDashboard,
 	}, err
 }
 
-// Unusable names the routes that cannot send, for want of a variable or a valid address.
+// Unusable names the routes that cannot send, for want of a variable or a valid address,
+// and a dashboard that they cannot link to.
 func (n *Notifier) Unusable() error {
 	var problems []error
 	for _, r := range n.routes {
@@ -64,7 +74,7 @@ func (n *Notifier) Unusable() error {
 			problems = append(problems, fmt.Errorf("the alert route %s cannot be used: %w", r.name, r.unusable))
 		}
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, n.noDashboard)...)
 }
 
 // Enqueue queues the alerts that a run calls for. The contract is nil for a retirement.
@@ -79,8 +89,10 @@ func (n *Notifier) Enqueue(ctx context.Context, contract *contracts.Contract, ru
 	synced := n.awaitSync(ctx, key)
 	err := n.update(key, func(l *ledger) {
 		l.Store, l.Stale = n.storeKey, l.Stale || !synced
-		if l.add(contract, run, mayAlert); mayAlert {
-			l.queueAlerts(n.routes, time.Now())
+		if checked := l.add(contract, run, mayAlert); mayAlert {
+			c := n.circumstances()
+			l.findCauses(checked, c.others)
+			l.queueAlerts(n.routes, c)
 		}
 	})
 	if err != nil {
@@ -89,15 +101,35 @@ func (n *Notifier) Enqueue(ctx context.Context, contract *contracts.Contract, ru
 	return nil
 }
 
-// escalate queues the incidents that have by now been open for long enough.
-func (n *Notifier) escalate() {
-	for _, l := range n.ledgers() {
-		if len(l.Open) > 0 {
-			if err := n.update(l.Subject.contract(), func(l *ledger) { l.queueAlerts(n.routes, time.Now()) }); err != nil {
-				n.warn(err)
-			}
-		}
+// link is the address of a contract's page, or empty if the dashboard's is not known.
+func (n *Notifier) link(contract history.Contract) string {
+	if n.dashboard == nil {
+		return ""
 	}
+	page := *n.dashboard
+	query := page.Query()
+	query.Set("contract", contract.ID)
+	query.Set("server", contract.Server)
+	page.RawQuery, page.Path = query.Encode(), cmp.Or(page.Path, "/")
+	return page.String()
+}
+
+func dashboardOf(cfg *config.Config) (*url.URL, error) {
+	if cfg.Dashboard == "" {
+		return nil, nil
+	}
+	text, err := vars.New(os.LookupEnv, nil).Expand(cfg.Dashboard)
+	var address *url.URL
+	if err == nil {
+		address, err = webAddress(text)
+	}
+	if err == nil && address.User != nil {
+		err = errors.New("its address must not hold a login, which every alert would show")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("dashboard in %s: %w", config.FileName, err)
+	}
+	return address, nil
 }
 
 // Pending is the number of alerts that wait to be delivered.
@@ -126,9 +158,16 @@ func (n *Notifier) Test(ctx context.Context, wanted []string, report func(route 
 			return fmt.Errorf("there is no route %q; the routes are %s", name, strings.Join(names, ", "))
 		}
 	}
+	if n.noDashboard != nil {
+		return n.noDashboard
+	}
+	alert := testAlert(time.Now().UTC().Truncate(time.Second))
+	if n.dashboard != nil {
+		alert.Link = n.dashboard.String()
+	}
 	for _, r := range n.routes {
 		if len(wanted) == 0 || slices.Contains(wanted, r.name) {
-			report(r.name, r.send(ctx, testAlert(time.Now().UTC().Truncate(time.Second))))
+			report(r.name, r.send(ctx, alert))
 		}
 	}
 	return nil

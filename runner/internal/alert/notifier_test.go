@@ -78,15 +78,12 @@ var errLocked = errors.New("locked")
 func (lockedStore) LastStarts(context.Context) (map[history.Contract]time.Time, error) {
 	return nil, errLocked
 }
+func (lockedStore) LocalMutes() []history.Mute { return nil }
 func (s lockedStore) SaveNotices(ctx context.Context, notices []history.Notice) error {
 	if s.Store == nil {
 		return nil
 	}
 	return s.Store.SaveNotices(ctx, notices)
-}
-
-func historyOf(results *store.Store) history.Store {
-	return results.Books().(history.Store) //nolint:staticcheck // As the pipeline does.
 }
 
 var (
@@ -251,7 +248,7 @@ func TestMachinesWithoutStateTakeItFromTheStore(t *testing.T) {
 		{"a=fail", 1, nil}, {"a=fail", 0, []string{"opened: a opened"}}, {"a=fail", 0, nil},
 		{"a=pass", 0, []string{"resolved: a resolved"}}, {"a=pass", 0, nil},
 	} {
-		n, boxes := notifier(t.TempDir(), historyOf(results), to("team"))
+		n, boxes := notifier(t.TempDir(), history.StoreOf(results), to("team"))
 		boxes[0].refusals = step.refusals
 		run := runOf(shop(), step.result)
 		if err := errors.Join(results.Save(t.Context(), run), n.Enqueue(t.Context(), shop(), run)); err != nil {

@@ -38,11 +38,11 @@ func TestALedgerBegunWithoutTheStoreCatchesUp(t *testing.T) {
 		results []string
 		want    []string
 	}{
-		{t.TempDir(), historyOf(results), []string{"a=fail", "b=fail"}, []string{"opened: a opened b opened"}},
-		{second, lockedStore{historyOf(results)}, []string{"a=pass", "b=fail"}, []string{"opened: b opened"}},
-		{second, lockedStore{historyOf(results)}, []string{"a=pass", "b=pass"}, []string{"resolved: b resolved"}},
-		{second, historyOf(results), []string{"a=pass", "b=pass"}, []string{"resolved: a resolved"}},
-		{second, historyOf(results), []string{"a=pass", "b=pass"}, nil},
+		{t.TempDir(), history.StoreOf(results), []string{"a=fail", "b=fail"}, []string{"opened: a opened b opened"}},
+		{second, lockedStore{history.StoreOf(results)}, []string{"a=pass", "b=fail"}, []string{"opened: b opened"}},
+		{second, lockedStore{history.StoreOf(results)}, []string{"a=pass", "b=pass"}, []string{"resolved: b resolved"}},
+		{second, history.StoreOf(results), []string{"a=pass", "b=pass"}, []string{"resolved: a resolved"}},
+		{second, history.StoreOf(results), []string{"a=pass", "b=pass"}, nil},
 	} {
 		n, boxes := notifier(step.dir, step.record, to("team"))
 		run := observe(t, n, shop(), step.results...)

@@ -25,6 +25,12 @@ type pagerDutyEvent struct {
 	DedupKey   string            `json:"dedup_key"`
 	Client     string            `json:"client,omitempty"`
 	Payload    *pagerDutyPayload `json:"payload,omitempty"`
+	Links      []pagerDutyLink   `json:"links,omitempty"`
+}
+
+type pagerDutyLink struct {
+	Href string `json:"href"`
+	Text string `json:"text"`
 }
 
 type pagerDutyPayload struct {
@@ -60,6 +66,9 @@ func pagerDutyEvents(a Alert, integrationKey, routeKey string) []any {
 	}
 	trigger := resolve
 	trigger.Action, trigger.Client, trigger.Payload = "trigger", "Assay", payload
+	if a.Link != "" {
+		trigger.Links = []pagerDutyLink{{a.Link, "Open the dashboard"}}
+	}
 	if a.Event == EventTest {
 		return []any{trigger, resolve}
 	}

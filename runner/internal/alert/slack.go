@@ -14,7 +14,7 @@ func init() {
 type slackText struct {
 	Type  string `json:"type"`
 	Text  string `json:"text"`
-	Emoji bool   `json:"emoji"`
+	Emoji *bool  `json:"emoji,omitempty"` // Only plain text may have it.
 }
 
 type slackBlock struct {
@@ -45,12 +45,15 @@ func slackPlain(text string, limit int) string {
 func slackMessage(a Alert) slackBody {
 	body := slackBody{Text: slackPlain(a.Summary, slackSection)}
 	add := func(kind, text string, limit int) {
-		body.Blocks = append(body.Blocks, slackBlock{kind, slackText{Type: "plain_text", Text: slackPlain(text, limit)}})
+		body.Blocks = append(body.Blocks, slackBlock{kind, slackText{Type: "plain_text", Text: slackPlain(text, limit), Emoji: new(false)}})
 	}
 	add("header", a.Summary, slackHeader)
 	for _, line := range a.lines(slackChanges) {
 		add("section", line, 700)
 	}
 	add("section", strings.Join(a.contacts(), "\n"), slackSection)
+	if link := "<" + slackEscapes.Replace(a.Link) + "|Open the dashboard>"; a.Link != "" && len(link) <= slackSection {
+		body.Blocks = append(body.Blocks, slackBlock{"section", slackText{Type: "mrkdwn", Text: link}})
+	}
 	return body
 }

@@ -105,6 +105,10 @@ func (n *Notifier) wake(queue, before []queued) {
 	if len(queue) == 0 || len(before) > 0 && queue[len(queue)-1].Alert.ID == before[len(before)-1].Alert.ID {
 		return
 	}
+	n.wakeRoutes()
+}
+
+func (n *Notifier) wakeRoutes() {
 	for _, r := range n.routes {
 		select {
 		case r.wake <- struct{}{}:

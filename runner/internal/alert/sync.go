@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,8 @@ type syncing struct {
 
 // Prepare starts to bring the contracts' ledgers up to date with the store, while
 // they are checked. Other machines may have stored runs and sent alerts by dueAt.
-func (n *Notifier) Prepare(ctx context.Context, dueAt time.Time, contracts ...history.Contract) (wait func()) {
+// The ledgers of the contracts with the upstream ids are brought up to date too, for the causes in them.
+func (n *Notifier) Prepare(ctx context.Context, dueAt time.Time, upstream []string, contracts ...history.Contract) (wait func()) {
 	if len(n.routes) == 0 || len(contracts) == 0 {
 		return func() {}
 	}
@@ -44,7 +46,7 @@ func (n *Notifier) Prepare(ctx context.Context, dueAt time.Time, contracts ...hi
 		defer close(s.done)
 		ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 		defer cancel()
-		if err := n.sync(ctx, dueAt, contracts); !errors.Is(err, store.ErrEmpty) {
+		if err := n.sync(ctx, dueAt, contracts, upstream...); !errors.Is(err, store.ErrEmpty) {
 			s.err = err
 		}
 	}()
@@ -55,7 +57,7 @@ func (n *Notifier) Prepare(ctx context.Context, dueAt time.Time, contracts ...hi
 func (n *Notifier) awaitSync(ctx context.Context, contract history.Contract) bool {
 	found, prepared := n.syncs.LoadAndDelete(contract)
 	if !prepared {
-		n.Prepare(ctx, time.Now(), contract)
+		n.Prepare(ctx, time.Now(), nil, contract)
 		if found, prepared = n.syncs.LoadAndDelete(contract); !prepared {
 			return false
 		}
@@ -80,10 +82,15 @@ func (n *Notifier) awaitSync(ctx context.Context, contract history.Contract) boo
 }
 
 // sync asks one cheap question, and more only about the contracts that have had runs elsewhere.
-func (n *Notifier) sync(ctx context.Context, dueAt time.Time, contracts []history.Contract) error {
+func (n *Notifier) sync(ctx context.Context, dueAt time.Time, contracts []history.Contract, upstream ...string) error {
 	starts, err := n.lastStarts(ctx, dueAt)
 	if err != nil {
 		return err
+	}
+	for contract := range starts {
+		if slices.Contains(upstream, contract.ID) && !strings.HasPrefix(contract.Server, "db:") && !slices.Contains(contracts, contract) {
+			contracts = append(slices.Clip(contracts), contract)
+		}
 	}
 	var behind []history.Contract
 	var ids []string
@@ -121,7 +128,15 @@ func (n *Notifier) lastStarts(ctx context.Context, dueAt time.Time) (map[history
 	n.asking.Lock()
 	if n.askedAt.Before(dueAt) || time.Since(n.askedAt) > startsShared {
 		n.askedAt = time.Now()
-		n.starts = sync.OnceValues(func() (map[history.Contract]time.Time, error) { return n.store.LastStarts(ctx) })
+		n.starts = sync.OnceValues(func() (map[history.Contract]time.Time, error) {
+			starts, err := n.store.LastStarts(ctx)
+			if err == nil {
+				if err := n.store.SyncMutes(ctx); err != nil && ctx.Err() == nil {
+					n.log.Warn("mutes from other machines may be missed", "error", err)
+				}
+			}
+			return starts, err
+		})
 	}
 	starts := n.starts
 	n.asking.Unlock()
@@ -139,7 +154,7 @@ func (l *ledger) adopt(stored history.AlertState) {
 		series := history.Series{CheckID: i.CheckID, Window: i.Window}
 		switch {
 		case i.ClosedAt != nil && !history.IsAhead(*i.ClosedAt, time.Now()):
-			l.follow(l.Tracker.Apply(series, markAt(*i.ClosedAt, *i.ClosedBy)), closingFinding(*i.ClosedBy))
+			l.adoptClosed(series, i)
 		case i.ClosedAt == nil && !history.IsAhead(i.OpenedAt, time.Now()):
 			l.adoptOpen(series, i)
 		}
@@ -150,16 +165,36 @@ func (l *ledger) adopt(stored history.AlertState) {
 	}
 }
 
+func (l *ledger) adoptClosed(series history.Series, stored history.StoredIncident) {
+	mark := markAt(*stored.ClosedAt, history.Pass)
+	if *stored.ClosedBy == history.Removed {
+		mark.Status = history.Removed
+	}
+	event := l.Tracker.Apply(series, mark)
+	if event.Change != history.Late {
+		event.ClosedBy = *stored.ClosedBy
+		l.Tracker.States[series] = event.State
+	}
+	l.follow(event, closingFinding(event.ClosedBy))
+}
+
 func (l *ledger) adoptOpen(series history.Series, stored history.StoredIncident) {
 	if l.open(series) == nil {
-		l.follow(l.Tracker.Apply(series, markAt(stored.OpenedAt, stored.Status)), Finding{Severity: stored.Severity, Message: stored.Message})
+		mark := markAt(stored.OpenedAt, stored.Status)
+		mark.WindowEnd = orZero(stored.FirstWindowEnd)
+		l.follow(l.Tracker.Apply(series, mark), Finding{Severity: stored.Severity, Message: stored.Message})
 	}
 	i := l.open(series)
+	if state := l.Tracker.States[series]; i != nil && orZero(stored.LastWindowStart).After(state.Newest.WindowStart) {
+		state.Newest.WindowStart = stored.LastWindowStart.UTC()
+		l.Tracker.States[series] = state
+	}
 	// A route's alerts on one incident keep the time that the first gave.
 	if i == nil || len(i.Notified) > 0 || stored.OpenedAt.Before(l.Tracker.States[series].ClearAt) {
 		return
 	}
 	i.OpenedAt, i.DetectedAt = stored.OpenedAt.UTC(), cmp.Or(stored.DetectedAt, new(time.Now())).UTC()
+	i.RunBefore = orZero(stored.RunBefore)
 }
 
 // isAmong reports whether the route has been sent all that the alert says, by a process that could not dequeue it.
@@ -167,7 +202,7 @@ func (q queued) isAmong(notices []history.Notice) bool {
 	return !slices.ContainsFunc(q.Alert.Checks, func(c Change) bool {
 		return !slices.ContainsFunc(notices, func(n history.Notice) bool {
 			return n.Route == q.Route && n.CheckID == c.CheckID && n.Window == c.Window && n.OpenedAt.Equal(c.OpenedAt) &&
-				(n.Closing || !c.Step.closes() && !history.Worse(string(c.Status), n.Status))
+				(n.Closing || !c.Step.closes() && !history.Worse(string(c.Status), n.Status) && !hasGrown(c.OffendingRows, *cmp.Or(n.OffendingRows, new(0.0))))
 		})
 	})
 }
@@ -195,7 +230,7 @@ func (l *ledger) adoptNotice(notice history.Notice) {
 			delete(i.Notified, notice.Route)
 		default:
 			known = true
-			i.markNotified(notice.Route, compiler.Status(notice.Status))
+			i.markNotified(notice.Route, compiler.Status(notice.Status), notice.OffendingRows)
 		}
 	}
 	if known || notice.Closing {
@@ -209,7 +244,7 @@ func (l *ledger) adoptNotice(notice history.Notice) {
 		// That incident has closed, and the route is yet to be sent so.
 		i = &incident{Finding: closingFinding(state.Newest.Status), OpenedAt: notice.OpenedAt.UTC()}
 		i.CheckID, i.Window = series.CheckID, series.Window
-		defer l.end(i, state.Newest.Status)
+		defer l.end(i, cmp.Or(state.ClosedBy, state.Newest.Status))
 	}
-	i.markNotified(notice.Route, compiler.Status(notice.Status))
+	i.markNotified(notice.Route, compiler.Status(notice.Status), notice.OffendingRows)
 }

@@ -31,10 +31,13 @@ type jobKey struct{ contractID, server string }
 // When the contract is removed it idles, in case it comes back.
 type job struct {
 	jobKey
-	s        *Scheduler
-	log      *slog.Logger
-	assigned atomic.Pointer[assignment]
-	wake     chan struct{}
+	s         *Scheduler
+	log       *slog.Logger
+	assigned  atomic.Pointer[assignment]
+	wake      chan struct{}
+	relatives atomic.Pointer[relatives]
+	// nextSlot is the first that is yet to be recorded. It is zero if there is none, and nil until that is known.
+	nextSlot atomic.Pointer[time.Time]
 
 	progress progress
 }
@@ -72,11 +75,14 @@ func (j *job) work(ctx, runs context.Context) {
 		// No sleep is long, because timers stand still while a machine is suspended.
 		pause := 30 * j.s.Poll
 		if plan := current.plan; plan != nil && len(plan.Rounds) > 0 {
+			j.nextSlot.Store(new(j.progress.after(plan, time.Time{})))
 			if slot := j.progress.next(plan, time.Now()); !slot.IsZero() {
 				j.runSlot(ctx, runs, plan, slot)
 				continue
 			}
 			pause = min(pause, time.Until(j.progress.after(plan, time.Time{})))
+		} else {
+			j.nextSlot.Store(&time.Time{})
 		}
 		if current.plan == nil && j.progress.Path != "" && time.Since(current.at) >= retireAfter {
 			j.retire(runs)
@@ -120,6 +126,9 @@ func (j *job) save() {
 }
 
 func (j *job) runSlot(ctx, runs context.Context, plan *calendar.Plan, slot time.Time) {
+	if j.awaitJobs(ctx, j.relatives.Load().upstream, slot); ctx.Err() != nil {
+		return
+	}
 	if !j.progress.Running.Equal(slot) {
 		j.progress.Running, j.progress.Starts = slot, 0
 	}
@@ -132,6 +141,7 @@ func (j *job) runSlot(ctx, runs context.Context, plan *calendar.Plan, slot time.
 		j.log.Info("run cancelled; its slot is run again at the next start", "slot", slot)
 		return
 	}
+	j.holdAlerts(ctx, run)
 	// A slot that is run again after a crash from here on has the same id, and so is ignored.
 	records, missed := j.missedRuns(plan, j.progress.missedSlots(plan, slot), run)
 	err = recordRetries.Do(ctx, func() error { return j.s.Pipeline.Record(runs, plan.Contract, append(records, run)...) }, func(f retry.Failure) bool {

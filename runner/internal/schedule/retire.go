@@ -54,5 +54,6 @@ func (s *Scheduler) watchDeleted(ctx, runs context.Context) {
 
 func (s *Scheduler) start(ctx, runs context.Context, j *job) {
 	s.jobs[j.jobKey] = j
+	s.started.Store(j.jobKey, j)
 	s.working.Go(func() { j.work(ctx, runs) })
 }

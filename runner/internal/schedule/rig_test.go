@@ -180,3 +180,8 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+func (r *rig) HoldAlerts(id string) func() {
+	fmt.Fprintln(r, "hold", id)
+	return func() { fmt.Fprintln(r, "release", id) }
+}

@@ -39,6 +39,8 @@ type Pipeline interface {
 	Check(context.Context, *contracts.Contract, Slot) (store.Run, error)
 	// Record makes runs durable and queues their alerts. It ignores an id that it has had.
 	Record(context.Context, *contracts.Contract, ...store.Run) error
+	// HoldAlerts keeps back the alerts that Record queues for a contract, until release.
+	HoldAlerts(contractID string) (release func())
 	// StartDeliveries moves what is recorded to the store and the alert routes, until stop.
 	StartDeliveries(context.Context) (stop func())
 
@@ -72,6 +74,7 @@ type Scheduler struct {
 	limiter  *limiter
 	counters counters
 	working  sync.WaitGroup
+	started  sync.Map // The same as jobs, for other goroutines.
 
 	// These belong to the goroutine of Run.
 	files     map[string]*file

@@ -197,16 +197,22 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 			s.Log.Info("contract removed", "contract", key.contractID, "server", key.server)
 		}
 	}
-	for key, plan := range plans {
-		j := s.jobs[key]
-		if j == nil {
-			j = newJob(s, key)
-			s.start(ctx, runs, j)
+	var added []*job
+	for key := range plans {
+		if s.jobs[key] == nil {
+			s.jobs[key] = newJob(s, key)
+			added = append(added, s.jobs[key])
 		}
-		if j.plan() != plan {
+	}
+	s.linkJobs(plans)
+	for key, plan := range plans {
+		if j := s.jobs[key]; j.plan() != plan {
 			j.follow(plan)
 			j.log.Info("contract loaded", "version", plan.Contract.Version, "path", plan.Contract.Path)
 		}
+	}
+	for _, j := range added {
+		s.start(ctx, runs, j)
 	}
 	s.counters.set(func(stats *Stats) { stats.Loaded, stats.BadFiles = len(plans), badFiles })
 }

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/store"
+)
+
+type statusRecord struct {
+	ContractID    string           `json:"contract_id"`
+	Server        string           `json:"server"`
+	State         store.State      `json:"state"`
+	LastRunAt     time.Time        `json:"last_run_at"`
+	OverdueAt     *time.Time       `json:"overdue_at"`
+	OpenIncidents int              `json:"open_incidents"`
+	Owner         string           `json:"owner"`
+	Version       string           `json:"contract_version"`
+	Incidents     []incidentRecord `json:"incidents"`
+}
+
+type incidentRecord struct {
+	CheckID  string          `json:"check_id"`
+	Window   string          `json:"window,omitempty"`
+	Status   compiler.Status `json:"status"`
+	Message  string          `json:"message"`
+	OpenedAt time.Time       `json:"opened_at"`
+	Cause    string          `json:"likely_cause,omitempty"`
+	// MutedUntil is the end of the longest mute that holds now.
+	MutedUntil time.Time `json:"muted_until,omitzero"`
+}
+
+func mutedUntil(mutes []history.Mute, now time.Time, contractID, checkID string) (end time.Time) {
+	for _, m := range mutes {
+		if m.IsActive(now) && m.Covers(contractID, checkID) && m.EndsAt.After(end) {
+			end = m.EndsAt.UTC()
+		}
+	}
+	return end
+}
+
+func statusJSON(statuses []store.ContractStatus, mutes []history.Mute, now time.Time) []statusRecord {
+	records := make([]statusRecord, len(statuses))
+	for n, c := range statuses {
+		records[n] = statusRecord{c.ContractID, c.Server, c.State, c.LastRun, c.OverdueAt, c.OpenIncidents, c.Owner, c.Version, []incidentRecord{}}
+		for _, i := range c.Open {
+			records[n].Incidents = append(records[n].Incidents,
+				incidentRecord{i.CheckID, i.Window, i.Status, i.Message, i.OpenedAt, i.Cause, mutedUntil(mutes, now, c.ContractID, i.CheckID)})
+		}
+		slices.SortStableFunc(records[n].Incidents, func(a, b incidentRecord) int { return history.Compare(a.Status, b.Status) })
+	}
+	return records
+}
+
+var stateColors = map[store.State]compiler.Status{
+	store.StateOverdue: compiler.Error, store.StateError: compiler.Error, store.StateFailing: compiler.Fail,
+	store.StateWarning: compiler.Warn, store.StatePassing: compiler.Pass,
+}
+
+func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time.Time, colors palette) string {
+	const indent, mostListed = "         ", 5
+	ago := func(t time.Time) string { return humanize.RelTime(t, now, "ago", "from now") }
+	muted := func(end time.Time) string {
+		if end.IsZero() {
+			return ""
+		}
+		return "; muted until " + end.Format(minuteLayout) + " UTC"
+	}
+	var out strings.Builder
+	counts := map[store.State]int{}
+	for _, c := range statusJSON(statuses, mutes, now) {
+		counts[c.State]++
+		facts := "last run " + strings.Replace(ago(c.LastRunAt), "now", "just now", 1)
+		if c.Owner != "" {
+			facts = c.Owner + ", " + facts
+		}
+		line := wrap(fmt.Sprintf("%s on %s (%s)%s", c.ContractID, c.Server, facts, muted(mutedUntil(mutes, now, c.ContractID, history.OverdueCheck))), indent)
+		out.WriteString(colors.status(stateColors[c.State], strings.ToUpper(string(c.State))) + line[len(c.State):])
+		for _, i := range c.Incidents[:min(len(c.Incidents), mostListed)] {
+			text := fmt.Sprintf("%s %s, since %s", cmp.Or(statusLabels[i.Status], string(i.Status)), i.CheckID, i.OpenedAt.Format(minuteLayout))
+			if i.Cause != "" {
+				text += "; likely cause: " + i.Cause
+			}
+			out.WriteString(colors.faint(strings.TrimSuffix(wrap(text+muted(i.MutedUntil), indent+"  "), "\n")) + "\n")
+		}
+		if more := len(c.Incidents) - mostListed; more > 0 {
+			out.WriteString(colors.faint(fmt.Sprintf("%s  and %d more", indent, more)) + "\n")
+		}
+	}
+	var tally []string
+	for _, state := range store.States() {
+		if counts[state] > 0 {
+			tally = append(tally, colors.status(stateColors[state], fmt.Sprint(counts[state], " ", strings.Replace(string(state), "error", "in error", 1))))
+		}
+	}
+	if tally != nil {
+		out.WriteString("\n" + strings.Join(tally, ", ") + "\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,71 @@
+package schedule
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/internal/calendar"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/lineage"
+	"github.com/assay/assay/internal/retry"
+	"github.com/assay/assay/store"
+)
+
+// longestWait bounds how long a job waits for another, so that one which hangs stops no other.
+const longestWait = 10 * time.Minute
+
+// relatives is a job's place among the others that have a plan.
+type relatives struct{ upstream, downstream []*job }
+
+// linkJobs is called before the jobs are given their plans, which may be due at once.
+func (s *Scheduler) linkJobs(plans map[jobKey]*calendar.Plan) {
+	graph, byID, linked := lineage.Graph{}, map[string][]*job{}, map[jobKey]*relatives{}
+	for key, plan := range plans {
+		graph[key.contractID], byID[key.contractID], linked[key] = plan.Contract.Upstream(), append(byID[key.contractID], s.jobs[key]), &relatives{}
+	}
+	graph = graph.Acyclic()
+	for key := range plans {
+		for _, id := range graph.Ancestors(key.contractID) {
+			for _, upstream := range byID[id] {
+				linked[key].upstream = append(linked[key].upstream, upstream)
+				linked[upstream.jobKey].downstream = append(linked[upstream.jobKey].downstream, s.jobs[key])
+			}
+		}
+	}
+	for key, own := range linked {
+		s.jobs[key].relatives.Store(own)
+	}
+}
+
+// isDue reports whether the job has yet to record a slot up to that time, or to find out if it has.
+func (j *job) isDue(by time.Time) bool {
+	next := j.nextSlot.Load()
+	return next == nil || !next.IsZero() && !next.After(by)
+}
+
+// IsDue reports whether a contract is being checked, or is about to be. It is safe to call at any time.
+func (s *Scheduler) IsDue(contractID, server string) bool {
+	j, found := s.started.Load(jobKey{contractID, server})
+	return found && j.(*job).isDue(time.Now())
+}
+
+func (j *job) awaitJobs(ctx context.Context, others []*job, slot time.Time) {
+	deadline := time.Now().Add(longestWait)
+	for slices.ContainsFunc(others, func(other *job) bool { return other.isDue(slot) }) && time.Now().Before(deadline) {
+		if !retry.Sleep(ctx, j.s.Poll/20, nil) {
+			return
+		}
+	}
+}
+
+// holdAlerts lets the alert on a broken run wait for the contracts downstream that are due too.
+func (j *job) holdAlerts(ctx context.Context, run store.Run) {
+	if downstream := j.relatives.Load().downstream; len(downstream) > 0 && history.Worse(string(run.Status), history.Warn) {
+		release := j.s.Pipeline.HoldAlerts(j.contractID)
+		j.s.working.Go(func() {
+			defer release()
+			j.awaitJobs(ctx, downstream, run.AsOf)
+		})
+	}
+}
