@@ -96,6 +96,13 @@ func BenchmarkLargeStore(b *testing.B) {
 			}
 		}
 	})
+	b.Run("assay status", func(b *testing.B) {
+		for b.Loop() {
+			if statuses := must(s.Status(b.Context())); len(statuses) != benchContracts {
+				b.Fatalf("got %d contracts", len(statuses))
+			}
+		}
+	})
 	b.Run("one contract's incidents", func(b *testing.B) {
 		for b.Loop() {
 			must(s.Books().Incidents(b.Context(), "contract-250", "prod"))

@@ -64,10 +64,15 @@ func (r recall) incidents(ctx context.Context, db session) error {
 		return err
 	}
 	notices, err := openNotices(ctx, db)
+	if err != nil {
+		return err
+	}
+	folded, err := selectRows[history.Notice](ctx, db, `SELECT * FROM {{table "alerts"}} AS a WHERE folded AND contract_id = ? ORDER BY sent_at`, r.contractID)
+	notices = append(folded, notices...)
 	for _, i := range incidents {
 		open := history.Incident{Series: history.Series{CheckID: i.CheckID, Window: i.Window}, OpenedAt: i.OpenedAt}
 		if first := slices.IndexFunc(notices, func(n history.Notice) bool {
-			return n.ContractID == i.ContractID && n.Server == i.Server && n.CheckID == i.CheckID && n.Window == i.Window
+			return n.ContractID == i.ContractID && n.Server == i.Server && n.CheckID == i.CheckID && n.Window == i.Window && (!n.Folded || n.OpenedAt.Equal(i.OpenedAt))
 		}); first >= 0 {
 			open.ToldAt = notices[first].SentAt
 		}

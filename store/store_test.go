@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,14 +18,17 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/internal/history"
 )
 
 var update = flag.Bool("update", false, "write the samples of the current format")
 
-const (
-	sampleStore = "../testdata/store/format-1.duckdb.gz"
-	sampleEntry = "../testdata/store/format-1-outbox.json"
-)
+func sampleStore(format int) string {
+	return fmt.Sprintf("../testdata/store/format-%d.duckdb.gz", format)
+}
+func sampleEntry(format int) string {
+	return fmt.Sprintf("../testdata/store/format-%d-outbox.json", format)
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -49,28 +53,40 @@ func TestSamplesOfEachFormatOpen(t *testing.T) {
 			t.Fatal(err)
 		}
 		save(t, s, run)
+		mutes := []history.Mute{{ID: "m", Contract: "shop", Check: "*", StartsAt: night(1), EndsAt: night(2), Reason: "moving", CreatedAt: night(1)}}
+		if err := history.StoreOf(s).SaveMutes(t.Context(), mutes...); err != nil {
+			t.Fatal(err)
+		}
 		var packed bytes.Buffer
 		zip := gzip.NewWriter(&packed)
 		must(zip.Write(must(os.ReadFile(s.String()))))
 		_ = zip.Close()
-		writeFile(t, sampleStore, packed.Bytes())
-		writeFile(t, sampleEntry, must(encodeEntry(outboxBatch{runs: []Run{run}, notices: notice("a", 2, false)})))
+		writeFile(t, sampleStore(formatVersion), packed.Bytes())
+		writeFile(t, sampleEntry(formatVersion), must(encodeEntry(outboxBatch{runs: []Run{run}, notices: notice("a", 2, false), mutes: mutes})))
 	}
+	for format := 1; format <= formatVersion; format++ {
+		t.Run(fmt.Sprint("format ", format), func(t *testing.T) { testSamples(t, format) })
+	}
+}
+
+func testSamples(t *testing.T, format int) {
 	wantSample := func(t *testing.T, s *Store) {
+		wantRows(t, s, "SELECT contract_id, state FROM status", "shop|failing")
+		wantRows(t, s, "SELECT reason FROM mutes", map[int][]string{2: {"moving"}}[format]...)
 		wantFullRun(t, s)
 		wantRows(t, s, "SELECT terms_hash, check_id, window_length FROM contract_texts JOIN contract_checks USING (contract_hash)", "terms|orders.text|1d")
 		wantRows(t, s, "SELECT route, check_id, closing, opened_at, sent_at FROM alerts", "team|a|false|1|2")
 	}
 	t.Run("store", func(t *testing.T) {
 		s := New(Options{StateDir: t.TempDir()})
-		writeFile(t, s.String(), must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(sampleStore))))))))
+		writeFile(t, s.String(), must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(sampleStore(format)))))))))
 		wantSample(t, s)
 		save(t, s, nightly(11, "a=pass"))
 		wantRows(t, s, "SELECT as_of FROM runs ORDER BY 1", "10", "11")
 	})
 	t.Run("outbox", func(t *testing.T) {
 		s := New(Options{StateDir: t.TempDir()})
-		writeFile(t, filepath.Join(s.outbox.dir, "1-1-a.json"), must(os.ReadFile(sampleEntry)))
+		writeFile(t, filepath.Join(s.outbox.dir, "1-1-a.json"), must(os.ReadFile(sampleEntry(format))))
 		if err := s.Deliver(t.Context()); err != nil {
 			t.Fatal(err)
 		}

@@ -155,7 +155,9 @@ func testRecall(t *testing.T, s *Store) {
 	for _, run := range []*Run{&backfill, &again} {
 		run.Results[0].Window, run.Results[0].WindowEnd = "1d", new(night(1))
 	}
-	if err := s.Books().EnqueueNotices(notice("b", 5, false)); err != nil {
+	folded := slices.Concat(notice("a", 2, false), notice("a", 6, false)) // Only the second is of the open incident.
+	folded[0].Folded, folded[1].Folded, folded[1].OpenedAt = true, true, night(6)
+	if err := s.Books().EnqueueNotices(append(folded, notice("b", 5, false)...)); err != nil {
 		t.Fatal(err)
 	}
 	save(t, s, backfill, again, dev, nightly(4, "a=pass", "b=fail"), down, nightly(6, "a=warn"), nightly(8, "a=pass", "b=pass"))
@@ -166,7 +168,7 @@ func testRecall(t *testing.T, s *Store) {
 			{CheckID: "a"}:               {{AsOf: night(4), Value: 4}, {AsOf: night(6), Value: 6}},
 		},
 		Open: []history.Incident{
-			{Series: history.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: history.Series{CheckID: "a"}, OpenedAt: night(6)},
+			{Series: history.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: history.Series{CheckID: "a"}, OpenedAt: night(6), ToldAt: night(6)},
 		},
 	}
 	if diff := cmp.Diff(want, internalStore{s}.HistoryBefore(t.Context(), contract, "prod", night(7))); diff != "" {

@@ -21,6 +21,9 @@ func TestMain(m *testing.M) {
 //	duckdb FILE SCRIPT   run the SQL in the file SCRIPT in a database
 //	hold FILE            keep a database open for writing until the script ends
 //	exits CODE COMMAND…  like exec, and demand that exit code
+//	alerts LINE…         demand that the webhook at $HOOK/ROUTE has had just these since the last time
+//	await SQL            wait until a query of the store gives true
+//	ago NAME SPAN        set a variable to the time that long ago
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "../../testdata/scripts",
@@ -28,9 +31,11 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", env.WorkDir)
 			// Otherwise a BigQuery server would have Google's library look for a cloud's metadata service.
 			env.Setenv("GOOGLE_APPLICATION_CREDENTIALS", "no-such-key.json")
+			startReceiver(env)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"alerts": wantAlerts, "await": awaitQuery, "ago": setTimeAgo,
 			"duckdb": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(ducktest.Build(ts.MkAbs(args[0]), strings.ReplaceAll(ts.ReadFile(args[1]), "$WORK", ts.Getenv("WORK"))))
 			},

@@ -78,6 +78,8 @@ type Alert struct {
 	Checks   []Change `json:"checks"`
 }
 
+const linkText = "Open the dashboard"
+
 // Change is one check whose incident opened, worsened or closed.
 type Change struct {
 	Step Step `json:"change"`

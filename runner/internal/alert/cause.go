@@ -89,7 +89,8 @@ func (set ledgerSet) foldedInto(upstream history.Contract, r *route) (notices []
 		for _, i := range l.Open {
 			if into, folded := i.FoldedInto[r.key]; folded && into == upstream {
 				notice := noticeOf(l.Subject, r.key, i.change(Opened))
-				notice.Folded, notices = true, append(notices, notice)
+				notice.Folded = true
+				notices = append(notices, notice)
 			}
 		}
 	}

@@ -113,7 +113,7 @@ func (n *Notifier) deliverQueue(ctx context.Context, r *route, queue []queued, s
 			continue // Another process has sent it.
 		}
 		var folded []history.Notice
-		if at == len(queue)-1 { // The others are from before what is open now.
+		if q.breaks() && !slices.ContainsFunc(queue[at+1:], queued.breaks) { // Earlier ones are from before what is open now.
 			folded = set.foldedInto(contract, r)
 		}
 		q.Alert.addAffected(folded)

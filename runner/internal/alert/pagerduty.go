@@ -67,7 +67,7 @@ func pagerDutyEvents(a Alert, integrationKey, routeKey string) []any {
 	trigger := resolve
 	trigger.Action, trigger.Client, trigger.Payload = "trigger", "Assay", payload
 	if a.Link != "" {
-		trigger.Links = []pagerDutyLink{{a.Link, "Open the dashboard"}}
+		trigger.Links = []pagerDutyLink{{a.Link, linkText}}
 	}
 	if a.Event == EventTest {
 		return []any{trigger, resolve}

@@ -63,6 +63,8 @@ func (l *ledger) queueAlerts(routes []*route, c circumstances) {
 
 func (q queued) isFor(r *route) bool { return q.Route == r.key }
 
+func (q queued) breaks() bool { return q.Alert.Event == EventOpened || q.Alert.Event == EventEscalated }
+
 func (i *incident) isNewTo(r *route, about Subject, now time.Time) bool {
 	switch sent := i.Notified[r.key]; {
 	case i.Scope == nil:

@@ -52,7 +52,7 @@ func slackMessage(a Alert) slackBody {
 		add("section", line, 700)
 	}
 	add("section", strings.Join(a.contacts(), "\n"), slackSection)
-	if link := "<" + slackEscapes.Replace(a.Link) + "|Open the dashboard>"; a.Link != "" && len(link) <= slackSection {
+	if link := "<" + slackEscapes.Replace(a.Link) + "|" + linkText + ">"; a.Link != "" && len(link) <= slackSection {
 		body.Blocks = append(body.Blocks, slackBlock{"section", slackText{Type: "mrkdwn", Text: link}})
 	}
 	return body

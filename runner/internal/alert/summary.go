@@ -93,7 +93,10 @@ func (a *Alert) addAffected(folded []history.Notice) {
 	for _, notice := range folded {
 		a.Affected = append(a.Affected, notice.ContractID)
 	}
-	if a.Affected = distinct(a.Affected); len(a.Affected) > 0 {
-		a.Summary += "; affects " + english.Plural(len(a.Affected), "contract", "") + " downstream"
+	const mostNamed = 3
+	if a.Affected = distinct(a.Affected); len(a.Affected) > mostNamed {
+		a.Summary += fmt.Sprintf("; affects %d contracts downstream", len(a.Affected))
+	} else if len(a.Affected) > 0 {
+		a.Summary += "; affects " + oneLine(english.WordSeries(a.Affected, "and"))
 	}
 }

@@ -29,6 +29,13 @@ type teamsCard struct {
 	Type    string       `json:"type"`
 	Version string       `json:"version"`
 	Body    []teamsBlock `json:"body"`
+	Actions []teamsLink  `json:"actions,omitempty"`
+}
+
+type teamsLink struct {
+	Type  string `json:"type"`
+	Title string `json:"title"`
+	URL   string `json:"url"`
 }
 
 // teamsBlock is a RichTextBlock, since a TextBlock would read a contract's text as Markdown.
@@ -84,6 +91,9 @@ func teamsCardOf(a Alert, changes int) teamsCard {
 			block = teamsBlock{Separator: true}
 		}
 		add(block, teamsRun{Text: line, Subtle: true})
+	}
+	if a.Link != "" {
+		card.Actions = []teamsLink{{"Action.OpenUrl", linkText, a.Link}}
 	}
 	return card
 }

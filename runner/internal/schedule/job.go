@@ -56,8 +56,8 @@ func newJob(s *Scheduler, key jobKey) *job {
 
 func (j *job) plan() *calendar.Plan { return j.assigned.Load().plan }
 
-func (j *job) follow(plan *calendar.Plan) {
-	j.assigned.Store(&assignment{plan, time.Now()})
+func (j *job) follow(plan *calendar.Plan, at time.Time) {
+	j.assigned.Store(&assignment{plan, at})
 	select {
 	case j.wake <- struct{}{}:
 	default:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -285,4 +286,43 @@ func TestSampleOfEachFormatResumes(t *testing.T) {
 			r.want("a", "15", interrupted, "03 "+string(store.Missed)+" 2", "04 pass 2")
 		})
 	}
+}
+
+func TestUpstreamRunsFirstAndItsAlertWaits(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig) {
+		r.write("a", contract("a", "schedule: '@daily', dependsOn: [b]", ""))
+		r.write("b", contract("b", "schedule: '@daily', dependsOn: [c]", ""))
+		r.write("c", contract("c", "schedule: '@daily'", ""))
+		r.write("x", contract("x", "schedule: '@daily', dependsOn: [y]", ""))
+		r.write("y", contract("y", "schedule: '@daily', dependsOn: [x]", ""))
+		takes := time.Minute
+		r.during = func(_ context.Context, c *contracts.Contract) string {
+			if c.ID != "c" {
+				fmt.Fprintln(r, "check", c.ID)
+				return ""
+			}
+			time.Sleep(takes)
+			fmt.Fprintln(r, "check c")
+			return "down"
+		}
+		steps := func() string {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			defer r.log.Reset()
+			return strings.Join(regexp.MustCompile(`(?m)^(check|hold|release) [abc]$`).FindAllString(r.log.String(), -1), ", ")
+		}
+		r.start()
+		r.until("01-02 00:30")
+		if got := steps(); got != "check c, hold c, check b, check a, release c" {
+			t.Error(got)
+		}
+		r.want("x", "01-02", "01-02 pass 2")
+		r.want("y", "01-02", "01-02 pass 2")
+
+		takes = 20 * time.Minute
+		r.until("01-03 00:30")
+		if got := steps(); !strings.HasSuffix(got, "check c, hold c, release c") {
+			t.Errorf("a slow contract held up those downstream: %s", got)
+		}
+	})
 }

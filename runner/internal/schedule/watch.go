@@ -168,6 +168,7 @@ func (s *Scheduler) requireWork() error {
 // assign hands each job the plan that it should now follow, or none.
 func (s *Scheduler) assign(ctx, runs context.Context) {
 	plans, badFiles := map[jobKey]*calendar.Plan{}, 0
+	now := time.Now() // The same for all, so that related contracts have the same first slot.
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		f := s.files[path]
 		if f.problem != nil {
@@ -192,7 +193,7 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 	}
 	for key, j := range s.jobs {
 		if plans[key] == nil && j.plan() != nil {
-			j.follow(nil)
+			j.follow(nil, now)
 			s.counters.forget(key)
 			s.Log.Info("contract removed", "contract", key.contractID, "server", key.server)
 		}
@@ -207,7 +208,7 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 	s.linkJobs(plans)
 	for key, plan := range plans {
 		if j := s.jobs[key]; j.plan() != plan {
-			j.follow(plan)
+			j.follow(plan, now)
 			j.log.Info("contract loaded", "version", plan.Contract.Version, "path", plan.Contract.Path)
 		}
 	}
