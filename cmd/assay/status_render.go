@@ -66,7 +66,6 @@ var stateColors = map[store.State]compiler.Status{
 
 func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time.Time, colors palette) string {
 	const indent, mostListed = "         ", 5
-	ago := func(t time.Time) string { return humanize.RelTime(t, now, "ago", "from now") }
 	muted := func(end time.Time) string {
 		if end.IsZero() {
 			return ""
@@ -77,7 +76,10 @@ func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time
 	counts := map[store.State]int{}
 	for _, c := range statusJSON(statuses, mutes, now) {
 		counts[c.State]++
-		facts := "last run " + strings.Replace(ago(c.LastRunAt), "now", "just now", 1)
+		facts := "last run " + humanize.RelTime(c.LastRunAt, now, "ago", "from now")
+		if now.Sub(c.LastRunAt).Abs() < time.Minute {
+			facts = "last run just now"
+		}
 		if c.Owner != "" {
 			facts = c.Owner + ", " + facts
 		}
