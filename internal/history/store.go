@@ -58,6 +58,7 @@ type StoredIncident struct {
 	Status     string     `db:"status"`
 	Severity   string     `db:"severity"`
 	Message    string     `db:"message"`
+	Exception  string     `db:"exception"`
 	OpenedAt   time.Time  `db:"opened_at"`
 	ClosedAt   *time.Time `db:"closed_at"`
 	ClosedBy   *string    `db:"closed_by"`

@@ -20,7 +20,8 @@ WITH weeks AS (
     CASE WHEN r.status <> 'pass' THEN r.kind END AS kind,
     CASE WHEN r.status <> 'pass' THEN r.severity END AS severity,
     CASE WHEN r.status <> 'pass' THEN r.owner END AS owner,
-    CASE WHEN r.status <> 'pass' THEN r.message END AS message
+    CASE WHEN r.status <> 'pass' THEN r.message END AS message,
+    CASE WHEN r.status <> 'pass' THEN r.{{column "exception"}} END AS reason
   FROM {{table "results"}} AS r
   JOIN relevant_weeks AS w
     ON w.contract_id = r.contract_id AND w.series_id = r.series_id AND w.week_number = FLOOR({{micros (time "r")}} / 604800000000)
@@ -54,15 +55,15 @@ WITH weeks AS (
 ), marks AS (
   SELECT *, status <> 'pass' AS broken FROM verdicts
   UNION ALL
-  SELECT contract_id, server, check_id, window_length, as_of, started_at, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', FALSE
+  SELECT contract_id, server, check_id, window_length, as_of, started_at, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', '', FALSE
   FROM removals
   UNION ALL
   SELECT
     contract_id, server, '(outage)', '', as_of, started_at, run_id, CASE WHEN outage = '' THEN 'pass' ELSE 'error' END,
-    FALSE, NULL, NULL, 'outage', 'error', owner, outage, outage <> ''
+    FALSE, NULL, NULL, 'outage', 'error', owner, outage, '', outage <> ''
   FROM current_runs
   UNION ALL
-  SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', FALSE
+  SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', '', FALSE
   FROM {{table "retirements"}}
 ), neighbours AS (
   SELECT
@@ -103,6 +104,7 @@ SELECT
   COUNT(CASE WHEN broken AND NOT backfilled THEN 1 END) = 0 AS backfilled,
   MIN(CASE WHEN broken AND NOT numbered.backfilled THEN as_of END) AS detected_at,
   MAX(CASE WHEN NOT was_broken THEN window_end END) AS first_window_end,
-  MAX(CASE WHEN newest THEN window_start END) AS last_window_start
+  MAX(CASE WHEN newest THEN window_start END) AS last_window_start,
+  MAX(CASE WHEN newest THEN reason END) AS {{column "exception"}}
 FROM numbered
 GROUP BY contract_id, server, check_id, window_length, incident

@@ -39,10 +39,11 @@ const (
 	Opened   Step = "opened"
 	Worsened Step = "worsened"
 	Resolved Step = "resolved"
-	Removed  Step = "removed" // The check left the contract, or that was retired.
+	Removed  Step = "removed"  // The check left the contract, or that was retired.
+	Excepted Step = "excepted" // An exception has made it a warn, which the route does not select.
 )
 
-func (s Step) closes() bool { return s == Resolved || s == Removed }
+func (s Step) closes() bool { return s == Resolved || s == Removed || s == Excepted }
 
 // Subject is the contract that an alert is about, as of its newest run.
 type Subject struct {
@@ -117,6 +118,8 @@ func (a *Alert) lines(most int) []string {
 		switch {
 		case change.ClosedBy == history.NextWindow:
 			label, detail = "next window", "open since "+since+"; the bad rows left the window, and may still be in the table"
+		case change.Step == Excepted:
+			label = string(change.Step)
 		case change.Step.closes():
 			label, detail = string(change.Step), "open since "+since
 		case change.Expected != "":

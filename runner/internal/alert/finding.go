@@ -20,6 +20,8 @@ type Finding struct {
 	Expected string          `json:"expected,omitempty"`
 	Message  string          `json:"message"`
 	Source   string          `json:"source,omitempty"`
+	// Exception is the reason of the one that covers it.
+	Exception string `json:"exception,omitempty"`
 	// OffendingRows is set if the value counts them, or is their share.
 	OffendingRows *float64 `json:"offending_rows,omitempty"`
 	// EmptyObject names the object, if the check found no rows in it or in its window.
@@ -30,7 +32,10 @@ func (f Finding) series() history.Series { return history.Series{CheckID: f.Chec
 
 // findingOf takes a nil term for a check that the contract only implies.
 func findingOf(r compiler.Result, term *contracts.Term) Finding {
-	f := Finding{CheckID: r.CheckID, Window: r.Window, Status: r.Status, Severity: r.Severity, Unit: r.Unit, Expected: r.Expected, Message: r.Message, Source: r.Source}
+	f := Finding{
+		CheckID: r.CheckID, Window: r.Window, Status: r.Status, Severity: r.Severity, Unit: r.Unit, Expected: r.Expected,
+		Message: r.Message, Source: r.Source, Exception: r.Exception,
+	}
 	if r.Value == nil || math.IsNaN(*r.Value) || math.IsInf(*r.Value, 0) {
 		return f
 	}

@@ -40,7 +40,18 @@ func (l *ledger) queueAlerts(routes []*route, c circumstances) {
 			changed = nil
 		}
 		for _, i := range l.Open {
-			if i.isNewTo(r, l.Subject, now) && !waits(i) && (i.Notified[r.key] != "" || !i.fold(r, c.others)) {
+			known := i.Notified[r.key] != ""
+			switch excepted := known && i.Exception != "" && i.Scope != nil; {
+			case excepted && !r.wants(l.Subject, i):
+				if !waits(i) { // Otherwise the route would stay paged for as long as the exception lasts.
+					delete(i.Notified, r.key)
+					changed = append(changed, &incident{Finding: i.Finding, OpenedAt: i.OpenedAt, ClosedBy: Excepted})
+				}
+				continue
+			case excepted:
+				i.forgetFailure()
+			}
+			if i.isNewTo(r, l.Subject, now) && !waits(i) && (known || !i.fold(r, c.others)) {
 				changed = append(changed, i)
 			}
 		}
@@ -88,6 +99,13 @@ func (i *incident) markNotified(routeKey string, status compiler.Status, rows *f
 	}
 }
 
+// forgetFailure is for an incident under an exception, so that the end of that is alerted.
+func (i *incident) forgetFailure() {
+	for route := range i.Notified {
+		i.Notified[route] = compiler.Warn
+	}
+}
+
 func (i *incident) change(step Step) Change {
 	c := Change{Step: step, Finding: i.Finding, OpenedAt: i.OpenedAt}
 	switch {
@@ -97,7 +115,7 @@ func (i *incident) change(step Step) Change {
 		c.ClosedBy = history.Pass
 	case step == Removed:
 		c.ClosedBy = history.Removed
-	case len(i.Causes) > 0:
+	case !step.closes() && len(i.Causes) > 0:
 		c.Cause = i.Causes[0].Contract.ID
 	}
 	return c

@@ -13,13 +13,15 @@ import (
 
 // summarize starts with the finding of an empty table or window, if there is one, since the rest follows from it.
 func (a *Alert) summarize(empty *Finding) {
-	var broken, recovered, movedOn, removed []Change
+	var broken, recovered, movedOn, excepted, removed []Change
 	for _, change := range a.Checks {
 		switch {
 		case change.ClosedBy == history.NextWindow:
 			movedOn = append(movedOn, change)
 		case change.Step == Resolved:
 			recovered = append(recovered, change)
+		case change.Step == Excepted:
+			excepted = append(excepted, change)
 		case change.Step == Removed:
 			removed = append(removed, change)
 		default:
@@ -49,6 +51,7 @@ func (a *Alert) summarize(empty *Finding) {
 	}
 	say(recovered, "recovered", map[string]string{history.OutageCheck: "the data can be read again", history.OverdueCheck: "it is checked again"})
 	say(movedOn, "passed in the next window, which is no repair", nil)
+	say(excepted, "got an exception", nil)
 	if len(removed) > 0 && removed[0].Message == contractRetired {
 		parts = append(parts, contractRetired)
 	} else {

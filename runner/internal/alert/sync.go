@@ -163,6 +163,12 @@ func (l *ledger) adopt(stored history.AlertState) {
 	for _, notice := range stored.Notices {
 		l.adoptNotice(notice)
 	}
+	for _, excepted := range stored.Incidents {
+		i := l.open(history.Series{CheckID: excepted.CheckID, Window: excepted.Window})
+		if i != nil && excepted.ClosedAt == nil && excepted.Exception != "" && len(l.Queue) == 0 {
+			i.forgetFailure()
+		}
+	}
 }
 
 func (l *ledger) adoptClosed(series history.Series, stored history.StoredIncident) {
@@ -201,8 +207,16 @@ func (l *ledger) adoptOpen(series history.Series, stored history.StoredIncident)
 func (q queued) isAmong(notices []history.Notice) bool {
 	return !slices.ContainsFunc(q.Alert.Checks, func(c Change) bool {
 		return !slices.ContainsFunc(notices, func(n history.Notice) bool {
-			return n.Route == q.Route && n.CheckID == c.CheckID && n.Window == c.Window && n.OpenedAt.Equal(c.OpenedAt) &&
-				(n.Closing || !c.Step.closes() && !history.Worse(string(c.Status), n.Status) && !hasGrown(c.OffendingRows, *cmp.Or(n.OffendingRows, new(0.0))))
+			// After an exception, an incident can be sent again as it was before.
+			since := !n.SentAt.Before(q.QueuedAt)
+			switch {
+			case n.Route != q.Route || n.CheckID != c.CheckID || n.Window != c.Window || !n.OpenedAt.Equal(c.OpenedAt):
+				return false
+			case n.Closing:
+				return since || !history.IsBroken(n.Status) || c.Step.closes()
+			}
+			return !c.Step.closes() && (since || c.Step == Opened) &&
+				!history.Worse(string(c.Status), n.Status) && !hasGrown(c.OffendingRows, *cmp.Or(n.OffendingRows, new(0.0)))
 		})
 	})
 }

@@ -3,6 +3,7 @@ package alert
 import (
 	"encoding/json"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -126,6 +127,37 @@ func TestAlertsLinkToTheDashboard(t *testing.T) {
 	for _, address := range []string{"dq.example.com", "javascript:alert(1)", "https://me:secret@dq.example.com", "${NO_SUCH_ADDRESS}"} {
 		if err := must(New(&config.Config{Dashboard: address}, Options{})).Unusable(); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", address, err)
+		}
+	}
+}
+
+func TestTheEndOfAnExceptionIsAlerted(t *testing.T) {
+	failures := to("failures")
+	failures.Status = config.Words{"fail"}
+	for name, stateDir := range map[string]func() string{"one machine": sync.OnceValue(t.TempDir), "no state": t.TempDir} {
+		results := store.New(store.Options{StateDir: t.TempDir()})
+		for night, step := range []struct {
+			status         string
+			team, failures []string
+		}{
+			{"fail", []string{"opened: a opened"}, []string{"opened: a opened"}},
+			{"warn", nil, []string{"resolved: a excepted"}},
+			{"warn", nil, nil},
+			{"fail", []string{"opened: a worsened"}, []string{"opened: a opened"}},
+			{"fail", nil, nil},
+		} {
+			t.Log(name, night)
+			n, boxes := notifier(stateDir(), history.StoreOf(results), to("team"), failures)
+			run := runOf(shop(), "a="+step.status)
+			if step.status == "warn" {
+				run.Results[0].Exception = "legacy rows"
+			}
+			if n.Enqueue(t.Context(), shop(), run) != nil || results.Save(t.Context(), run) != nil {
+				t.Fatal("the run was not recorded")
+			}
+			flush(t, n, 0)
+			boxes[0].want(t, step.team...)
+			boxes[1].want(t, step.failures...)
 		}
 	}
 }
