@@ -193,8 +193,8 @@ func (k *check) result(day int) Result {
 	if v.rows != nil {
 		r.RowCount = new(v.rows.Num().Int64())
 	}
-	if k.offenders != nil && k.problem == nil && !k.backfilling() {
-		r.FailingSQL = k.failingSQL(measured.status == Fail)
+	if k.hasOffenders() && !k.backfilling() {
+		r.FailingSQL = k.failingSQL(measured.isBroken())
 	}
 	if term.Object != nil {
 		r.Object, r.Window = term.Object.Name, k.windowLabel(term.Object)

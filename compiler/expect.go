@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -13,6 +14,7 @@ import (
 // expectation is a term's thresholds, with their limits read.
 type expectation struct {
 	must, warn []threshold
+	warnText   string
 }
 
 type threshold struct {
@@ -21,9 +23,8 @@ type threshold struct {
 }
 
 type comparison struct {
-	op      rule.Op
-	limit   *big.Rat
-	written string
+	op    rule.Op
+	limit *big.Rat
 }
 
 var mustBeZero = []rule.Threshold{{All: []rule.Comparison{{Op: rule.Equal, Limit: "0"}}}}
@@ -45,11 +46,12 @@ func (k *check) expectReading(read limitReader) (e expectation, err error) {
 	if e.warn, err = read.thresholds(written.Warn); err != nil {
 		return e, err
 	}
+	e.warnText = rule.DescribeThresholds(written.Warn)
+	k.expected = cmp.Or(rule.DescribeThresholds(written.Must), e.warnText)
 	shown := e.must
 	if len(shown) == 0 {
 		shown = e.warn
 	}
-	k.expected = describe(shown)
 	k.low, k.high = ends(shown)
 	return e, nil
 }
@@ -63,7 +65,7 @@ func (read limitReader) thresholds(written []rule.Threshold) ([]threshold, error
 			if err != nil {
 				return nil, err
 			}
-			thresholds[i].all = append(thresholds[i].all, comparison{c.Op, limit, c.Limit})
+			thresholds[i].all = append(thresholds[i].all, comparison{c.Op, limit})
 		}
 	}
 	return thresholds, nil
@@ -104,7 +106,7 @@ func (e expectation) judge(value *big.Rat, message string) verdict {
 	if slices.ContainsFunc(e.must, broken) {
 		v.status = Fail
 	} else if slices.ContainsFunc(e.warn, broken) {
-		v.status, v.expected, v.warnedBy = Warn, describe(e.warn), e.warn
+		v.status, v.expected, v.warnedBy = Warn, e.warnText, e.warn
 	}
 	if slices.ContainsFunc(e.must, func(t threshold) bool { return t.onExcludedBound(value) }) {
 		v.message += "; that is exactly on a bound, and the range excludes its bounds"
@@ -118,28 +120,6 @@ func (e expectation) unmeasured(format string, args ...any) verdict {
 		return verdictf(Warn, format, args...)
 	}
 	return verdictf(Fail, format, args...)
-}
-
-func describe(thresholds []threshold) string {
-	texts := make([]string, len(thresholds))
-	for i, t := range thresholds {
-		parts := make([]string, len(t.all))
-		for j, c := range t.all {
-			if t.negate {
-				c.op = c.op.Negated()
-			}
-			parts[j] = string(c.op) + " " + c.written
-		}
-		switch {
-		case !t.negate:
-			texts[i] = strings.Join(parts, " and ")
-		case len(thresholds) > 1 && len(parts) > 1:
-			texts[i] = "(" + strings.Join(parts, " or ") + ")"
-		default:
-			texts[i] = strings.Join(parts, " or ")
-		}
-	}
-	return strings.Join(texts, " and ")
 }
 
 // ends are the tightest limits below and above the allowed values, where there are any.

@@ -78,7 +78,7 @@ func (k *check) timeToDetect(r rule.TimeToDetect) (judge, error) {
 		return nil, skip("it is measured on the contract's schedule, and there is none")
 	}
 	gap := big.NewRat(k.Inputs.History.LongestGap.Milliseconds(), 1000)
-	v := verdictf(passIf(gap.Cmp(k.high) <= 0), "the longest gap in the schedule is %s, and the limit is %s", duration(gap), r.Limit)
+	v := verdictf(passIf(gap.Cmp(k.high) <= 0), "the longest gap in the schedule is %s, and the limit is %s", duration(gap, k.high), r.Limit)
 	v.value = gap
 	return always(v), nil
 }
@@ -113,7 +113,7 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(history
 		judged := verdict{status: Pass, message: "no incident is open", value: new(big.Rat)}
 		for i, incident := range h.Open {
 			if wait := seconds(incident.OpenedAt, until(incident)); stillOpen[i](v) && wait.Cmp(judged.value) >= 0 {
-				judged = verdictf(passIf(wait.Cmp(k.high) <= 0), "the incident on %s has "+phrase+", and the limit is %s", incident.CheckID, duration(wait), limit)
+				judged = verdictf(passIf(wait.Cmp(k.high) <= 0), "the incident on %s has "+phrase+", and the limit is %s", incident.CheckID, duration(wait, k.high), limit)
 				judged.value = wait
 			}
 		}

@@ -29,8 +29,10 @@ func figure(n *big.Rat) string {
 		return humanize.BigComma(new(big.Int).Set(n.Num()))
 	}
 	f, _ := n.Float64()
-	if math.Abs(f) >= 1000 {
-		return humanize.CommafWithDigits(f, 2)
+	if cents := math.Round(f*100) / 100; math.Abs(f) >= 1000 && cents != math.Trunc(cents) {
+		return humanize.Commaf(cents)
+	} else if math.Abs(f) >= 1000 {
+		return humanize.Commaf(f) // 1,000.001 must not read as 1,000.
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', 6, 64), 64)
 	if rounded == math.Trunc(rounded) {
@@ -79,20 +81,34 @@ func seconds(from, to time.Time) *big.Rat {
 	return elapsed.Add(elapsed, big.NewRat(int64(to.Nanosecond()-from.Nanosecond()), int64(time.Second)))
 }
 
-// duration spells a number of seconds in its two largest units: "5 d 3 h".
-func duration(n *big.Rat) string {
+// duration spells a number of seconds in its two largest units, "5 d 3 h", or in as many
+// more as it takes to tell it from the limit, which may be nil.
+func duration(n, limit *big.Rat) string {
 	total, _ := n.Float64()
 	if total < 60 {
 		return figure(n) + " s"
 	}
-	sizes, names := []int64{86400, 3600, 60, 1}, []string{"d", "h", "min", "s"}
-	rest, first := int64(total), 0
-	for rest < sizes[first] {
-		first++
+	var bound float64
+	if limit != nil {
+		bound, _ = limit.Float64()
 	}
-	text := humanize.Comma(rest/sizes[first]) + " " + names[first]
-	if next := rest % sizes[first] / sizes[first+1]; next > 0 {
-		text += fmt.Sprintf(" %d %s", next, names[first+1])
+	var parts []string
+	var spelt float64
+	units := 0
+	for i, size := range []float64{86400, 3600, 60, 1} {
+		if units >= 2 && (spelt > bound) == (total > bound) {
+			break
+		}
+		amount := math.Floor((total - spelt) / size)
+		if size == 1 && spelt+amount <= bound && total > bound {
+			amount = math.Round((total-spelt)*1e6) / 1e6
+		}
+		if spelt += amount * size; spelt > 0 {
+			units++
+		}
+		if amount > 0 {
+			parts = append(parts, humanize.Commaf(amount)+" "+[]string{"d", "h", "min", "s"}[i])
+		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }

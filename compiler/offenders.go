@@ -20,11 +20,10 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 	var tables []*table
 	broken := map[*table][]*check{}
 	for _, k := range p.checks {
-		// A row count in percent counts matching rows, and those are not offenders.
-		if _, isVolume := k.term.Rule.(rule.RowCount); k.offenders == nil || k.problem != nil || isVolume {
+		if !k.hasOffenders() {
 			continue
 		}
-		isBroken := k.verdict(0).status == Fail
+		isBroken := k.verdict(0).isBroken()
 		switch {
 		case want.Samples > 0 && isBroken:
 			lists = append(lists, k.sample(want.Samples))
@@ -51,31 +50,13 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 	}
 }
 
-// failingSQL is the query that lists the offenders. For a broken check on files it also
-// includes the SQL that reads them, which is too long to store with every pass.
-func (k *check) failingSQL(isBroken bool) string {
-	query := k.planner.Show(k.offenders.Select())
-	if !isBroken {
-		return query
-	}
-	printer := sql.Printer{Dialect: k.Dialect, Hide: k.Inputs.Variables.Hide}
-	var definitions []string
-	for _, t := range k.tables {
-		if t.stored == nil || t.stored.Reader == "" {
-			continue
-		}
-		name := printer.Table([]string{t.stored.Path[len(t.stored.Path)-1]})
-		renamed := strings.NewReplacer(printer.Table(t.stored.Path), name, printer.Table(t.authorsPath()), name).Replace(query)
-		if renamed != query {
-			query, definitions = renamed, append(definitions, name+" AS ("+k.Inputs.Variables.Hide(t.stored.Reader)+")")
-		}
-	}
-	if definitions == nil {
-		return query
-	}
-	slices.Sort(definitions)
-	return "WITH " + strings.Join(definitions, ",\n") + "\n" + query
+// hasOffenders is false of a row count in percent, which counts matching rows and not offenders.
+func (k *check) hasOffenders() bool {
+	_, isVolume := k.term.Rule.(rule.RowCount)
+	return k.offenders != nil && k.problem == nil && !isVolume
 }
+
+func (v verdict) isBroken() bool { return v.status == Fail || v.status == Warn }
 
 func (k *check) sample(most int) func() badrows.Table {
 	var columns []badrows.Column

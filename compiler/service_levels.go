@@ -79,7 +79,7 @@ func (k *check) newest(c timeColumn, judgeAge func(newest time.Time, message str
 		judged := verdictf(Fail, "%s has no value to take the age of", c.name)
 		if micros := v.of(latest).Number; micros != nil {
 			newest := c.moment(micros)
-			judged = judgeAge(newest, fmt.Sprintf("the newest %s is %s old", c.name, duration(k.age(newest))))
+			judged = judgeAge(newest, fmt.Sprintf("the newest %s is %s old", c.name, duration(k.age(newest), k.high)))
 			judged.value = k.age(newest)
 		}
 		if n := v.count(future); n.Sign() > 0 {
@@ -227,7 +227,7 @@ func (k *check) retention(r rule.Retention) (judge, error) {
 		}
 		if micros := v.of(earliest).Number; micros != nil {
 			judged.value = k.age(c.moment(micros))
-			judged.message += "; the oldest is " + duration(judged.value) + " old"
+			judged.message += "; the oldest is " + duration(judged.value, k.high) + " old"
 		}
 		judged.rows = v.count(total)
 		return judged
@@ -268,7 +268,7 @@ func (k *check) lag(r rule.Lag) (judge, error) {
 		if micros := v.of(largest).Number; micros != nil {
 			value := new(big.Rat).Quo(micros, big.NewRat(1e6, 1))
 			judged = verdictf(passIf(value.Cmp(k.high) <= 0), "the longest time from %s to %s is %s, and the limit is %s",
-				since[0].name(), processed.name(), duration(value), r.Limit)
+				since[0].name(), processed.name(), duration(value, k.high), r.Limit)
 			judged.value = value
 		}
 		judged.rows = v.count(total)

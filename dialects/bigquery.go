@@ -21,6 +21,10 @@ var bigQueryTraits = sqltree.Traits{
 	// Below BigQuery's 10,000 result columns and 1 MB of text.
 	MaxMeasures: 9000,
 	MaxBytes:    900_000,
+	UseUTC:      "SET @@time_zone = 'UTC'",
+	UseSchema: func(project, dataset string) []string {
+		return []string{"SET @@dataset_project_id = " + backslashed('\'', project), "SET @@dataset_id = " + backslashed('\'', dataset)}
+	},
 	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '`',
 		Backslashes:     true,

@@ -18,6 +18,10 @@ var duckDBTraits = sqltree.Traits{
 	// Planning time grows faster than a statement's width.
 	MaxMeasures: 250,
 	MaxBytes:    1 << 24,
+	UseUTC:      "SET TimeZone = 'UTC'",
+	UseSchema: func(database, schema string) []string {
+		return []string{"USE " + duckDB{}.Table([]string{database, schema})}
+	},
 	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '"',
 		EscapePrefix:    true,

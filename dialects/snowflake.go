@@ -22,6 +22,10 @@ var snowflakeTraits = sqltree.Traits{
 	MaxMeasures:  9000,
 	MaxBytes:     900_000,
 	LooseNesting: true,
+	UseUTC:       "ALTER SESSION SET TIMEZONE = 'UTC'",
+	UseSchema: func(database, schema string) []string {
+		return []string{"USE SCHEMA " + snowflake{}.Table([]string{database, schema})}
+	},
 	Lexis: sqltree.TokenRules{
 		IdentifierQuote: '"',
 		Backslashes:     true,

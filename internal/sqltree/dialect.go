@@ -48,6 +48,9 @@ type Traits struct {
 	// LooseNesting is set where objects and arrays hold JSON values by default.
 	LooseNesting bool
 	Lexis        TokenRules
+	// UseUTC and UseSchema are the statements that set a person's session up as Assay's own is.
+	UseUTC    string
+	UseSchema func(database, schema string) []string
 }
 
 // Func is a function that a Dialect spells.

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -271,6 +272,9 @@ func (b *BigQuery) run(job *api.Job) error {
 	project.tables = maps.Clone(project.tables)
 	script := splitScript(query.Query)
 	for _, sql := range script {
+		if setsSession(sql, query) {
+			continue
+		}
 		statement, err := project.analyze(sql, query)
 		if err != nil {
 			return err
@@ -299,6 +303,24 @@ func (b *BigQuery) run(job *api.Job) error {
 	}
 	b.project = project
 	return nil
+}
+
+var sessionVariable = regexp.MustCompile(`^\s*SET @@(\w+) = '([\w-]+)'$`)
+
+// setsSession carries out a script's SET of a system variable, which the evaluator does not know.
+func setsSession(sql string, query *api.JobConfigurationQuery) bool {
+	set := sessionVariable.FindStringSubmatch(sql)
+	switch {
+	case set == nil:
+		return false
+	case set[1] == "dataset_project_id":
+		query.DefaultDataset.ProjectId = set[2]
+	case set[1] == "dataset_id":
+		query.DefaultDataset.DatasetId = set[2]
+	default:
+		return set[1] == "time_zone" && set[2] == "UTC"
+	}
+	return true
 }
 
 func (b *BigQuery) results(request *http.Request) (any, error) {

@@ -148,6 +148,7 @@ class Account:
         self.duckdb.execute("SET enable_external_access = false")
         self.schemas = {"ACME": {"SHOP": {}}}  # Then by table, then by column, the type.
         self.sessions = {}
+        self.scopes = {}  # By session, what USE SCHEMA chose.
         self.views = set()
 
     def tables(self, database, schema):
@@ -192,9 +193,14 @@ class Account:
         return tree.sql("duckdb", identify=True)
 
     def execute(self, request):
-        if request["sql"].upper().startswith("USE SECONDARY ROLES"):
-            return listing(["status"], [["Statement executed successfully."]])
-        tree = self.parse(request)
+        done = listing(["status"], [["Statement executed successfully."]])
+        if request["sql"].upper().startswith(("USE SECONDARY ROLES", "ALTER SESSION SET TIMEZONE = 'UTC'")):
+            return done
+        tree = self.parse(request | self.scopes.get(request["session"], {}))
+        if isinstance(tree, exp.Use):
+            self.tables(tree.this.db, tree.this.name)
+            self.scopes[request["session"]] = {"database": tree.this.db, "schema": tree.this.name}
+            return done
         if isinstance(tree, exp.Describe):
             return listing(["name", "type"], list(self.columns(tree.this).items()))
         if isinstance(tree, exp.Show):
