@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/compiler"
@@ -21,7 +22,8 @@ type ContractDetail struct {
 type CheckDetail struct {
 	Newest Point
 	// Recent ends with Newest. Its points have only a time, trigger, version,
-	// status, value and expected range, and a message unless they passed.
+	// status, value, unit and what was expected, and a message unless they passed.
+	// A backfilled day is left out if a run or a later backfill measured it too.
 	Recent []Point
 	// Retired is set when the newest run's contract no longer has the check.
 	Retired bool
@@ -116,23 +118,36 @@ func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]Che
 }
 
 func (r detailReader) recent(ctx context.Context, last int) (map[int64][]Point, error) {
+	// All backfills of a day share one time, so twice as many times hold enough results that stand.
 	rows, err := selectRows[struct {
-		Series                          int64
-		Moment                          time.Time
-		Cause, Version, Status, Message string
-		Value, Low, High                *float64
+		Series                                          int64
+		Moment                                          time.Time
+		Cause, Version, Status, Message, Unit, Expected string
+		Value, Low, High                                *float64
 	}](ctx, r.db, fmt.Sprintf(`
+		WITH starts AS (
+		  SELECT series_id AS id, MIN(run_time) AS since FROM (
+		    SELECT series_id, {{time "r"}} AS run_time FROM {{table "results"}} AS r WHERE %[1]s
+		    QUALIFY DENSE_RANK() OVER (PARTITION BY series_id ORDER BY {{time "r"}} DESC) <= 2 * %[2]d
+		  ) AS newest GROUP BY series_id
+		), standing AS (
+		  SELECT r.* FROM {{table "results"}} AS r JOIN starts ON starts.id = r.series_id
+		  WHERE %[1]s AND {{time "r"}} >= starts.since QUALIFY {{stands "r"}}
+		)
 		SELECT
 		  series_id AS series, {{time "r"}} AS moment, {{column "trigger"}} AS cause, contract_version AS version, status,
-		  CASE WHEN status = 'pass' THEN '' ELSE message END AS message, value, expected_low AS low, expected_high AS high
-		FROM {{table "results"}} AS r WHERE %s
-		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id ORDER BY {{newestFirst "r"}}) <= %d
-		ORDER BY moment, started_at, run_id`, r.where, last), r.args...)
+		  CASE WHEN status = 'pass' THEN '' ELSE message END AS message, unit, expected, value, expected_low AS low, expected_high AS high
+		FROM standing AS r WHERE TRUE
+		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id ORDER BY {{newestFirst "r"}}) <= %[2]d
+		ORDER BY moment, started_at, run_id`, r.where, last), slices.Concat(r.args, r.args)...)
 	points := map[int64][]Point{}
 	for _, row := range rows {
 		points[row.Series] = append(points[row.Series], Point{
 			AsOf: row.Moment.UTC(), Trigger: Trigger(row.Cause), ContractVersion: row.Version,
-			Result: compiler.Result{Status: compiler.Status(row.Status), Message: row.Message, Value: row.Value, Low: row.Low, High: row.High},
+			Result: compiler.Result{
+				Status: compiler.Status(row.Status), Message: row.Message,
+				Value: row.Value, Unit: row.Unit, Expected: row.Expected, Low: row.Low, High: row.High,
+			},
 		})
 	}
 	return points, err

@@ -41,6 +41,7 @@ var backendSuite = map[string]func(*testing.T, *Store){
 	"backfill ends no outage":                         testBackfillAndIncidents,
 	"one closing answers every alert":                 testRepeatedNotices,
 	"the overview is worst first":                     testOverview,
+	"a backfilled day counts once":                    testABackfilledDayCountsOnce,
 	"details hold what a page shows":                  testContractDetails,
 	"pruning keeps what is in use":                    testPrune,
 	"a run recalls its own series":                    testRecall,
