@@ -74,8 +74,10 @@ func (s spelling) render(portable string) string {
 			return s.subquery(strings.ReplaceAll(viewSQL(name), `{{table "results"}}`, results))
 		},
 		// stands is false of a backfilled result whose day a run, or a later backfill, measured too.
+		// Naming the contract and server lets a filter on them apply first.
 		"stands": func(alias string) string {
-			return fmt.Sprintf(`(%[1]s.%[2]s <> 'backfill' OR ROW_NUMBER() OVER (PARTITION BY %[1]s.series_id, COALESCE(%[1]s.window_end, %[1]s.as_of)
+			return fmt.Sprintf(`(%[1]s.%[2]s <> 'backfill' OR ROW_NUMBER() OVER (
+				PARTITION BY %[1]s.contract_id, %[1]s.server, %[1]s.series_id, COALESCE(%[1]s.window_end, %[1]s.as_of)
 				ORDER BY %[1]s.status IN ('error', 'skipped'), %[1]s.%[2]s = 'backfill', %[1]s.started_at DESC, %[1]s.run_id DESC) = 1)`, alias, s.column("trigger"))
 		},
 		"day":   func(timestamp string) string { return fmt.Sprintf(s.Day, timestamp) },

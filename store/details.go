@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/compiler"
@@ -21,6 +24,8 @@ type ContractDetail struct {
 // CheckDetail is the state and recent history of one series.
 type CheckDetail struct {
 	Newest Point
+	// Regular is the newest result of a run that decides the state, or else Newest.
+	Regular Point
 	// Recent ends with Newest. Its points have only a time, trigger, version,
 	// status, value, unit and what was expected, and a message unless they passed.
 	// A backfilled day is left out if a run or a later backfill measured it too.
@@ -92,6 +97,10 @@ func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]Che
 	if err != nil {
 		return nil, err
 	}
+	regular, err := r.displaced(ctx, newest)
+	if err != nil {
+		return nil, err
+	}
 	recent, err := r.recent(ctx, last)
 	if err != nil {
 		return nil, err
@@ -110,11 +119,39 @@ func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]Che
 	checks := map[[2]string][]CheckDetail{}
 	for _, row := range newest {
 		key, check := [2]string{row.ContractID, row.Server}, budgets[row.SeriesID]
-		check.Newest = Point{RunID: row.RunID, AsOf: row.AsOf.UTC(), Trigger: Trigger(row.Trigger), ContractVersion: row.ContractVersion, Result: row.result()}
+		check.Newest = row.point()
+		check.Regular = cmp.Or(regular[row.SeriesID], &row).point()
 		check.Recent, check.Retired = recent[row.SeriesID], described[key] && !declared[[3]string{row.ContractID, row.Server, row.CheckID}]
 		checks[key] = append(checks[key], check)
 	}
 	return checks, err
+}
+
+func (r *resultRow) point() Point {
+	return Point{RunID: r.RunID, AsOf: r.AsOf.UTC(), Trigger: Trigger(r.Trigger), ContractVersion: r.ContractVersion, Result: r.result()}
+}
+
+// displaced finds the newest regular result of each series whose newest is from a one-off run or a backfill.
+func (r detailReader) displaced(ctx context.Context, newest []resultRow) (map[int64]*resultRow, error) {
+	ids, err := selectRows[string](ctx, r.db, `SELECT run_id FROM {{table "run_log"}} AS l WHERE one_off AND `+r.where, r.args...)
+	slices.Sort(ids)
+	var series []string
+	for _, row := range newest {
+		if _, oneOff := slices.BinarySearch(ids, row.RunID); oneOff || Trigger(row.Trigger) == Backfill {
+			series = append(series, strconv.FormatInt(row.SeriesID, 10))
+		}
+	}
+	if err != nil || series == nil {
+		return nil, err
+	}
+	rows, err := selectRows[resultRow](ctx, r.db, `
+		SELECT r.* FROM {{table "results"}} AS r JOIN {{query "regular_runs"}} AS n ON n.run_id = r.run_id
+		WHERE r.series_id IN (`+strings.Join(series, ", ")+`) QUALIFY ROW_NUMBER() OVER (PARTITION BY r.series_id ORDER BY n.age) = 1`)
+	regular := map[int64]*resultRow{}
+	for i, row := range rows {
+		regular[row.SeriesID] = &rows[i]
+	}
+	return regular, err
 }
 
 func (r detailReader) recent(ctx context.Context, last int) (map[int64][]Point, error) {

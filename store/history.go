@@ -57,7 +57,7 @@ func (s *Store) History(ctx context.Context, filter Filter) ([]Series, error) {
 			all = append(all, Series{ContractID: row.ContractID, Server: row.Server, CheckID: row.CheckID, Window: row.WindowLength})
 		}
 		series := &all[len(all)-1]
-		series.Points = append(series.Points, Point{row.RunID, row.AsOf.UTC(), Trigger(row.Trigger), row.ContractVersion, row.result()})
+		series.Points = append(series.Points, row.point())
 	}
 	return all, err
 }

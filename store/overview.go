@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -13,67 +12,120 @@ import (
 // ContractSummary is how one contract is doing on one server.
 type ContractSummary struct {
 	ContractID, Server, Version, Owner string
+	ContractPath, ContractText         string
 	LastRun                            time.Time
-	// Status sums up the last run and the open incidents.
+	// Current is nil where there have been only one-off runs and backfills.
+	Current *ContractStatus
+	// Status is the state in a result's words, or else the last run's status. An overdue contract's is Missed or worse.
 	Status compiler.Status
 	// Days sums up the runs of each of 30 UTC days, oldest first, and is empty for a day with none.
+	// Backfills fill only the days without a run, and one-off runs count only where there is no state.
 	Days [30]compiler.Status
 	Open []Incident
 }
 
-// newestRuns returns the last run that took place of each contract on each
-// server, unless it has been retired there since.
-func newestRuns(ctx context.Context, db session) ([]runRow, error) {
-	return selectRows[runRow](ctx, db, `
-		SELECT n.* FROM (
-		  SELECT contract_id, server, contract_version, owner, {{time "l"}} AS as_of, status FROM {{table "run_log"}} AS l WHERE missed = 0
-		  QUALIFY ROW_NUMBER() OVER (PARTITION BY contract_id, server ORDER BY {{newestFirst "l"}}) = 1
-		) AS n
-		LEFT JOIN {{table "retirements"}} AS r ON r.contract_id = n.contract_id AND r.server = n.server AND r.as_of >= n.as_of
-		WHERE r.contract_id IS NULL ORDER BY n.contract_id, n.server`)
+func (c ContractSummary) key() history.Contract {
+	return history.Contract{ID: c.ContractID, Server: c.Server}
 }
 
-// Overview sums up every contract that is not retired, worst first, with Days ending on lastDay.
+// Overview is Summaries without the contracts that are retired.
 func (s *Store) Overview(ctx context.Context, lastDay time.Time) ([]ContractSummary, error) {
-	const day = 24 * time.Hour
-	end := lastDay.UTC().Truncate(day).Add(day)
-	start := end.Add(-time.Duration(len(ContractSummary{}.Days)) * day)
-	var newest, days []runRow
-	var open []Incident
-	err := s.read(ctx, func(db session) (err error) {
-		if newest, err = newestRuns(ctx, db); err != nil {
+	summaries, err := s.Summaries(ctx, lastDay)
+	return slices.DeleteFunc(summaries, func(c ContractSummary) bool { return c.Current != nil && c.Current.State == StateRetired }), err
+}
+
+// Summaries sums up every contract in the order of Status, and then those that have no state. Days end on lastDay.
+func (s *Store) Summaries(ctx context.Context, lastDay time.Time) (summaries []ContractSummary, err error) {
+	err = s.read(ctx, func(db session) error {
+		statuses, err := readStatuses(ctx, db, nil)
+		if err != nil {
 			return err
 		}
-		if open, err = openIncidents(ctx, db); err != nil {
+		stateless, err := statelessSummaries(ctx, db)
+		if err != nil {
 			return err
 		}
-		days, err = selectRows[runRow](ctx, db, `
-			SELECT contract_id, server, status, MIN(r.as_of) AS as_of FROM {{table "run_log"}} AS r WHERE r.as_of >= ? AND r.as_of < ?
-			GROUP BY contract_id, server, status, {{day "r.as_of"}}`, start, end)
-		return err
+		summaries = make([]ContractSummary, len(statuses))
+		for i := range statuses {
+			summaries[i] = summaryOf(&statuses[i])
+		}
+		summaries = append(summaries, stateless...)
+		return addDays(ctx, db, summaries, lastDay)
 	})
-	summaries, of := make([]ContractSummary, len(newest)), map[[2]string]*ContractSummary{}
-	for i, run := range newest {
-		summaries[i] = ContractSummary{
-			ContractID: run.ContractID, Server: run.Server, Version: run.ContractVersion, Owner: run.Owner,
-			LastRun: run.AsOf.UTC(), Status: compiler.Status(run.Status),
-		}
-		of[[2]string{run.ContractID, run.Server}] = &summaries[i]
+	return summaries, err
+}
+
+var stateStatuses = map[State]compiler.Status{
+	StateOverdue: Missed, StateFailing: compiler.Fail, StateError: compiler.Error,
+	StateWarning: compiler.Warn, StatePassing: compiler.Pass, StateRetired: compiler.Skipped,
+}
+
+func summaryOf(c *ContractStatus) ContractSummary {
+	summary := ContractSummary{
+		ContractID: c.ContractID, Server: c.Server, Version: c.Version, Owner: c.Owner, ContractPath: c.ContractPath, ContractText: c.ContractText,
+		LastRun: c.LastRun, Current: c, Status: stateStatuses[c.State], Open: c.Open,
 	}
-	for _, run := range days {
-		if summary := of[[2]string{run.ContractID, run.Server}]; summary != nil {
-			status := &summary.Days[run.AsOf.Sub(start)/day]
-			*status = history.Summary(*status, compiler.Status(run.Status))
-		}
-	}
-	for _, incident := range open {
-		if summary := of[[2]string{incident.ContractID, incident.Server}]; summary != nil && !incident.Backfilled {
-			summary.Open = append(summary.Open, incident)
+	if c.State == StateOverdue {
+		for _, incident := range c.Open {
 			summary.Status = history.Summary(summary.Status, incident.Status)
 		}
 	}
-	slices.SortStableFunc(summaries, func(a, b ContractSummary) int {
-		return cmp.Or(history.Compare(a.Status, b.Status), len(b.Open)-len(a.Open))
-	})
+	return summary
+}
+
+// statelessSummaries describes the last run of each contract that has had no regular one, unless it was retired since.
+func statelessSummaries(ctx context.Context, db session) ([]ContractSummary, error) {
+	rows, err := selectRows[struct {
+		ID, Server, Version, Owner, Status, Path, Text string
+		Moment                                         time.Time
+	}](ctx, db, `
+		SELECT
+		  n.contract_id AS id, n.server, n.contract_version AS version, n.owner, n.status, n.moment,
+		  COALESCE(t.path, '') AS path, COALESCE(t.text, '') AS text
+		FROM (
+		  SELECT contract_id, server, contract_version, contract_hash, owner, status, {{time "l"}} AS moment FROM {{table "run_log"}} AS l WHERE missed = 0
+		  QUALIFY ROW_NUMBER() OVER (PARTITION BY contract_id, server ORDER BY {{newestFirst "l"}}) = 1
+		) AS n
+		LEFT JOIN {{query "regular_runs"}} AS u ON u.contract_id = n.contract_id AND u.server = n.server AND u.age = 1
+		LEFT JOIN {{table "retirements"}} AS r ON r.contract_id = n.contract_id AND r.server = n.server AND r.as_of >= n.moment
+		LEFT JOIN {{table "contract_texts"}} AS t ON t.contract_hash = n.contract_hash
+		WHERE u.contract_id IS NULL AND r.contract_id IS NULL
+		QUALIFY ROW_NUMBER() OVER (PARTITION BY n.contract_id, n.server ORDER BY t.first_run_at) = 1
+		ORDER BY 1, 2`)
+	summaries := make([]ContractSummary, len(rows))
+	for i, row := range rows {
+		summaries[i] = ContractSummary{
+			ContractID: row.ID, Server: row.Server, Version: row.Version, Owner: row.Owner, ContractPath: row.Path, ContractText: row.Text,
+			LastRun: row.Moment.UTC(), Status: compiler.Status(row.Status),
+		}
+	}
+	slices.SortStableFunc(summaries, func(a, b ContractSummary) int { return history.Compare(a.Status, b.Status) })
 	return summaries, err
+}
+
+func addDays(ctx context.Context, db session, summaries []ContractSummary, lastDay time.Time) error {
+	const day = 24 * time.Hour
+	end := lastDay.UTC().Truncate(day).Add(day)
+	start := end.Add(-time.Duration(len(ContractSummary{}.Days)) * day)
+	runs, err := selectRows[runRow](ctx, db, `
+		SELECT contract_id, server, status, one_off, {{column "trigger"}}, MIN(r.as_of) AS as_of, MAX(r.started_at) AS started_at
+		FROM {{table "run_log"}} AS r WHERE r.as_of >= ? AND r.as_of < ?
+		GROUP BY contract_id, server, status, one_off, {{column "trigger"}}, {{day "r.as_of"}}`, start, end)
+	slices.SortFunc(runs, func(a, b runRow) int { return b.StartedAt.Compare(a.StartedAt) })
+	of := map[history.Contract]*ContractSummary{}
+	for i, summary := range summaries {
+		of[summary.key()] = &summaries[i]
+	}
+	for _, backfills := range []bool{false, true} {
+		for _, run := range runs {
+			summary := of[history.Contract{ID: run.ContractID, Server: run.Server}]
+			if summary == nil || (Trigger(run.Trigger) == Backfill) != backfills || run.OneOff && summary.Current != nil {
+				continue
+			}
+			if status := &summary.Days[run.AsOf.Sub(start)/day]; !backfills || *status == "" {
+				*status = history.Summary(*status, compiler.Status(run.Status))
+			}
+		}
+	}
+	return err
 }

@@ -55,6 +55,8 @@ type CheckStatus struct {
 	CheckID string          `db:"check_id"`
 	Window  string          `db:"window_length"`
 	Status  compiler.Status `db:"status"`
+	// Exception is the reason of the one that made it a warning, if any did.
+	Exception string `db:"exception"`
 }
 
 func (c ContractStatus) key() history.Contract {
