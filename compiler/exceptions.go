@@ -68,7 +68,7 @@ func (k *check) exceptions() []contracts.Exception {
 // excuse makes a broken verdict a warning if any exception covers it, and gives that
 // one's reason. Otherwise the message says why each of them does not.
 func (k *check) excuse(v verdict, day int) (_ verdict, reason string) {
-	if v.status != Fail && v.status != Warn {
+	if !v.isBroken() {
 		return v, ""
 	}
 	var refusals []string

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/runner"
@@ -166,10 +166,8 @@ func describeSeries(series []compiler.Result, worst compiler.Status) string {
 	}
 	description := "days: " + tally(countStatuses(series), false)
 	if len(values) > 0 {
-		spell := func(value float64) string {
-			return strconv.FormatFloat(value, 'g', 10, 64) + unitSign(series[0].Unit)
-		}
-		description += fmt.Sprintf("; values from %s to %s, expected %s", spell(slices.Min(values)), spell(slices.Max(values)), expectation(series[0]))
+		ends := figure.Range(series[0], slices.Min(values), slices.Max(values))
+		description += fmt.Sprintf("; values from %s, expected %s", ends, expectation(series[0]))
 	}
 	return description
 }

@@ -131,8 +131,9 @@ func writeSeries(out *strings.Builder, series store.Series, colors palette) {
 		caption = text.Snip(caption, lineWidth-len(indent)-sparkWidth-2, "…")
 		out.WriteString(strings.TrimRight(indent+text.Pad(chart, sparkWidth+2, ' ')+caption, " ") + "\n")
 	}
-	low, high, measured := valueRange(series.Points)
-	for points := range slices.Chunk(series.Points, sparkWidth) {
+	drawn := inNewestUnit(series.Points)
+	low, high, measured := valueRange(drawn)
+	for points := range slices.Chunk(drawn, sparkWidth) {
 		if measured {
 			row(sparkline(points, low, high), valueCaption(points))
 		}
@@ -157,6 +158,20 @@ func writePoints(out *strings.Builder, points []store.Point, colors palette) {
 		out.WriteString(strings.TrimRight(text.Snip(line, lineWidth, "…"), " ") + "\n")
 	}
 	out.WriteString("\n")
+}
+
+// inNewestUnit drops the values from before an edit changed the unit, which share no scale with the others.
+func inNewestUnit(points []store.Point) []store.Point {
+	points = slices.Clone(points)
+	var newest *store.Point
+	for i := range slices.Backward(points) {
+		if p := &points[i]; p.Value != nil {
+			if newest = cmp.Or(newest, p); p.Unit != newest.Unit {
+				p.Value = nil
+			}
+		}
+	}
+	return points
 }
 
 func valueRange(points []store.Point) (low, high float64, measured bool) {
@@ -194,10 +209,14 @@ func valueCaption(points []store.Point) string {
 	if !measured {
 		return pointValue(newest)
 	}
-	if low == high {
-		return pointValue(store.Point{Result: compiler.Result{Value: &low, Unit: newest.Unit}})
+	judged := points[slices.IndexFunc(points, func(p store.Point) bool { return p.Value != nil })].Result
+	if newest.Value != nil {
+		judged = newest.Result
 	}
-	span := figure.Short(low, newest.Unit) + " to " + figure.Short(high, newest.Unit)
+	if low == high {
+		return figure.Of(judged)
+	}
+	span := figure.Range(judged, low, high)
 	if newest.Value == nil {
 		return span
 	}
@@ -212,4 +231,4 @@ func timeCaption(points []store.Point) string {
 	return first + " to " + last
 }
 
-func pointValue(point store.Point) string { return figure.Of(point.Value, point.Unit) }
+func pointValue(point store.Point) string { return figure.Of(point.Result) }

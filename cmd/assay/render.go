@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
@@ -99,22 +99,14 @@ func namesOf(group []compiler.Result, withAll bool) string {
 	return strings.Join(ids, ", ")
 }
 
-// valueAndUnit spells a result's value in full.
 func valueAndUnit(r compiler.Result) string {
-	if r.Value == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*r.Value, 'f', -1, 64) + unitSign(r.Unit)
+	value, _ := figure.Judged(r)
+	return value
 }
 
-func unitSign(unit string) string { return map[string]string{"percent": "%", "seconds": " s"}[unit] }
-
-// expectation is the result's expected value, with its unit where that helps.
 func expectation(r compiler.Result) string {
-	if last := len(r.Expected) - 1; last < 0 || r.Expected[last] < '0' || r.Expected[last] > '9' {
-		return r.Expected
-	}
-	return r.Expected + unitSign(r.Unit)
+	_, expected := figure.Judged(r)
+	return expected
 }
 
 // runTitle says what was checked, and where.

@@ -11,12 +11,12 @@ type Constraint interface{ describe() string }
 // OneOf allows only the listed values. A null in the author's list is left out.
 type OneOf struct{ Values []string }
 
-func (c OneOf) describe() string { return "one of " + List(c.Values) }
+func (c OneOf) describe() string { return "one of " + commas(c.Values) }
 
 // NoneOf forbids the listed values.
 type NoneOf struct{ Values []string }
 
-func (c NoneOf) describe() string { return "none of " + List(c.Values) }
+func (c NoneOf) describe() string { return "none of " + commas(c.Values) }
 
 // Bound demands "value Op Limit" of a number, date or time.
 type Bound struct {
@@ -58,9 +58,9 @@ type Pattern struct {
 
 func (c Pattern) describe() string {
 	if c.Negate {
-		return "not matching " + Excerpt(c.Regex)
+		return "not matching " + c.Regex
 	}
-	return "matching " + Excerpt(c.Regex)
+	return "matching " + c.Regex
 }
 
 // Format demands a named format (email, u8) or a date format (yyyy-MM-dd).
@@ -83,4 +83,4 @@ func (UniqueItems) describe() string { return "no repeated items" }
 // HasMembers demands that the named members of an object are not NULL.
 type HasMembers struct{ Names []string }
 
-func (c HasMembers) describe() string { return "has " + List(c.Names) }
+func (c HasMembers) describe() string { return "has " + commas(c.Names) }

@@ -33,7 +33,7 @@ func (Missing) Traits() Traits {
 }
 
 func (r Missing) Describe() string {
-	return "never " + strings.TrimSuffix(List(slices.Concat([]string{"NULL"}, r.Values, []string{r.Pattern})), ",")
+	return "never " + strings.TrimSuffix(commas(slices.Concat([]string{"NULL"}, r.Values, []string{r.Pattern})), ", ")
 }
 
 // Present counts values that are not NULL.
@@ -77,9 +77,9 @@ func (Lacks) Traits() Traits {
 
 func (r Lacks) Describe() string {
 	if r.Exact {
-		return "has exactly " + List(r.Values)
+		return "has exactly " + commas(r.Values)
 	}
-	return "has each of " + List(r.Values)
+	return "has each of " + commas(r.Values)
 }
 
 // Condition counts rows where a SQL predicate is false.

@@ -45,7 +45,9 @@ func Excerpt(text string) string {
 }
 
 // List is an Excerpt of items with commas between them.
-func List(items []string) string { return Excerpt(strings.Join(items, ", ")) }
+func List(items []string) string { return Excerpt(commas(items)) }
+
+func commas(items []string) string { return strings.Join(items, ", ") }
 
 // Article puts "a" or "an" before a name.
 func Article(name string) string {

@@ -29,7 +29,7 @@ func (r Duplicates) Traits() Traits {
 	return Traits{Dimension: Uniqueness, NeedsProperty: len(r.Columns) == 0, CountsOffenders: true}
 }
 
-func (r Duplicates) Describe() string { return "unique by " + List(Names(r.Columns)) }
+func (r Duplicates) Describe() string { return "unique by " + commas(Names(r.Columns)) }
 
 // DuplicateCount is a way to count repeats.
 type DuplicateCount int
@@ -58,7 +58,7 @@ func (r ForeignKey) Describe() string {
 	if r.Forbidden {
 		found = "never found"
 	}
-	return fmt.Sprintf("%s %s in %s (%s)", List(Names(r.Columns)), found, r.Parent.Object, List(Names(r.Parent.Columns)))
+	return fmt.Sprintf("%s %s in %s (%s)", commas(Names(r.Columns)), found, r.Parent.Object, commas(Names(r.Parent.Columns)))
 }
 
 // Reconcile counts rows whose value differs from, or is absent in, another object.
@@ -73,7 +73,7 @@ func (Reconcile) Traits() Traits {
 }
 
 func (r Reconcile) Describe() string {
-	return fmt.Sprintf("within %s of %s.%s by %s", cmp.Or(r.Tolerance, "0"), r.With.Object, List(Names(r.With.Columns)), List(Names(r.Keys)))
+	return fmt.Sprintf("within %s of %s.%s by %s", cmp.Or(r.Tolerance, "0"), r.With.Object, commas(Names(r.With.Columns)), commas(Names(r.Keys)))
 }
 
 func (Reconcile) Key() string { return "reconcile" }

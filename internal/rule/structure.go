@@ -46,7 +46,7 @@ func (r Columns) Describe() string {
 	for _, placed := range r.Indexes {
 		parts = append(parts, fmt.Sprintf("%s at %d", placed.Column, placed.Index))
 	}
-	return "columns " + List(parts)
+	return "columns " + commas(parts)
 }
 
 // ColumnType pairs a column with its expected physical type.

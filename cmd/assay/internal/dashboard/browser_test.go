@@ -68,7 +68,7 @@ func TestFromTheOverviewToAFailingChart(t *testing.T) {
 	}
 	err := chromedp.Listen(ctx, func(event any) {
 		if sent, ok := event.(*network.EventRequestWillBeSent); ok {
-			if url := sent.Request.URL; url != "file://"+file && url != "data:," && !strings.HasPrefix(url, server.URL+"/") {
+			if url := sent.Request.URL; !strings.HasPrefix(url, "file://"+file) && url != "data:," && !strings.HasPrefix(url, server.URL+"/") {
 				t.Errorf("a page asked for %s", url)
 			}
 		}
@@ -77,14 +77,29 @@ func TestFromTheOverviewToAFailingChart(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	const shop = `//section[.//dd[starts-with(., "shop/eu")]]`
 	for _, start := range []string{"file://" + file, server.URL} {
 		for _, width := range []int64{1200, 360} {
 			do(chromedp.EmulateViewport(width, 700), chromedp.Navigate("about:blank"), chromedp.Navigate(start))
 			wantPage("1 of 2 contracts needs attention")
-			do(chromedp.SendKeys(chromedp.CSS("#filter"), "SALES fail"))
-			want(`[...document.querySelectorAll(".name")].filter((a) => a.checkVisibility()).map((a) => a.textContent)`, "shop/eu & co")
+			const shown = `[...document.querySelectorAll(".name")].filter((a) => a.checkVisibility()).map((a) => a.title) + "|" + count.textContent`
+			do(chromedp.SendKeys(chromedp.CSS("[name=q]"), "sales"))
+			want(shown, "|0 of 2 shown") // An owner is not text.
+			want(`location.search`, "?q=sales")
+			for query, answer := range map[string]string{
+				"?owner=logistics": "archive|1 of 2 shown", "?owner=logistic": "|0 of 2 shown", "?state=overdue": "|0 of 2 shown",
+				"?owner=logistics&state=failing": "|0 of 2 shown", "?q=PROD+required&state=failing": "shop/eu & co|1 of 2 shown",
+			} {
+				do(chromedp.Navigate(start + query))
+				want(shown, answer)
+			}
 
-			const shop = `//section[.//dd[starts-with(., "shop/eu")]]`
+			// This is how alerts link to a contract.
+			do(chromedp.Navigate(start+"?contract=shop%2Feu+%26+co&server=prod"), chromedp.WaitVisible(shop))
+			wantPage(markup)
+			do(chromedp.Click(shop+`//a[. = "All contracts"]`), chromedp.WaitVisible(chromedp.CSS("#filter")))
+			want(shown, "shop/eu & co,archive|")
+
 			do(chromedp.Click(chromedp.CSS(".name")), chromedp.WaitVisible(shop))
 			wantPage(markup)
 			const check = `//section[.//h1[. = "orders.status.required"]]`

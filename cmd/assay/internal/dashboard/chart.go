@@ -1,16 +1,15 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
@@ -23,6 +22,9 @@ type chart struct {
 	Values, Times      []tick
 	Versions           []tick
 	Statuses           []count
+	LimitChanges       []string
+	// EarlierUnit is set on a chart from before an edit changed the unit.
+	EarlierUnit string
 }
 
 type mark struct {
@@ -31,54 +33,86 @@ type mark struct {
 	Title  string
 }
 
-type tick struct {
-	At    float64
-	Label string
-}
-
-// scale places numbers from low to high between two percentages.
-type scale struct{ low, high, from, to float64 }
-
-func (s scale) at(value float64) float64 {
-	share := 0.5
-	if s.high > s.low {
-		share = (value/2 - s.low/2) / (s.high/2 - s.low/2) // Halved, so that it cannot overflow.
-	}
-	return math.Round(100*(s.from+share*(s.to-s.from))) / 100
+// HasLongLabels reports whether the axis needs a wider margin.
+func (c chart) HasLongLabels() bool {
+	return slices.ContainsFunc(c.Values, func(t tick) bool { return len(t.Label) > 7 })
 }
 
 // floor is where runs without a value are marked, below every value.
 const floor = 100
 
-func chartOf(points []store.Point, unit string) (c chart) {
-	if len(points) == 0 {
-		return c
+// chartsOf gives each unit that a check has had a chart of its own, the newest first.
+func chartsOf(points []store.Point) (charts []chart) {
+	var units []string
+	for _, p := range slices.Backward(points) {
+		if p.Value != nil && !slices.Contains(units, p.Unit) {
+			units = append(units, p.Unit)
+		}
 	}
+	byUnit := make([][]store.Point, max(len(units), 1))
+	for _, p := range oneADay(points) {
+		at := slices.Index(units, p.Unit)
+		if at < 0 { // It has no value, and its limits are on no chart's scale.
+			at, p.Low, p.High = 0, nil, nil
+		}
+		byUnit[at] = append(byUnit[at], p)
+	}
+	for i, own := range byUnit {
+		if len(own) == 0 {
+			continue
+		}
+		if charts = append(charts, chartOf(own)); i > 0 {
+			charts[len(charts)-1].EarlierUnit = cmp.Or(units[i], "plain numbers")
+		}
+	}
+	return charts
+}
+
+// oneADay keeps the worst run of each day, and the last of equals. A check that
+// runs all day long, so that its runs span under a week, keeps them all.
+func oneADay(points []store.Point) (days []store.Point) {
+	for _, p := range points {
+		if last := len(days) - 1; last < 0 || !p.AsOf.Truncate(day).Equal(days[last].AsOf.Truncate(day)) {
+			days = append(days, p)
+		} else if history.Summary(days[last].Status, p.Status) == p.Status {
+			days[last] = p
+		}
+	}
+	if len(days) < 7 && len(points) > 2*len(days) || len(days) == 1 {
+		return points
+	}
+	return days
+}
+
+func chartOf(points []store.Point) (c chart) {
 	first, last := points[0].AsOf, points[len(points)-1].AsOf
 	across := scale{float64(first.UnixMilli()), float64(last.UnixMilli()), 2, 98}
 	xs := make([]float64, len(points))
 	var numbers []float64
+	var measured compiler.Result
 	for i, p := range points {
-		xs[i], c.HasValues = across.at(float64(p.AsOf.UnixMilli())), c.HasValues || p.Value != nil
+		if xs[i] = across.at(float64(p.AsOf.UnixMilli())); p.Value != nil {
+			c.HasValues, measured = true, p.Result
+		}
 		for _, n := range []*float64{p.Value, p.Low, p.High} {
 			if n != nil {
 				numbers = append(numbers, *n)
 			}
 		}
-		if i > 0 && p.ContractVersion != points[i-1].ContractVersion {
-			c.Versions = addVersion(c.Versions, tick{math.Round(50*(xs[i-1]+xs[i])) / 100, "v" + strings.TrimPrefix(p.ContractVersion, "v")})
-		}
 	}
-	c.Times = timeTicks(first, last, across)
+	c.Times, c.Versions, c.LimitChanges = timeTicks(first, last, across), versionMarks(points, xs), limitChanges(points)
 	var up scale
 	if c.HasValues {
-		up, c.Values = valueTicks(slices.Min(numbers), slices.Max(numbers), unit)
+		up, c.Values = valueTicks(slices.Min(numbers), slices.Max(numbers), measured.Unit, figure.UnitOf(measured))
 		c.Band, c.Limits = expectedRange(points, xs, up)
 	}
 	var statuses []compiler.Status
 	pen := "M"
 	for i, p := range points {
-		m := mark{xs[i], floor, p.Status, strings.TrimSpace(moment(p.AsOf) + " · " + labels[p.Status] + " " + figure.Of(p.Value, unit))}
+		m := mark{xs[i], floor, p.Status, strings.TrimSpace(moment(p.AsOf) + " · " + labels[p.Status] + " " + figure.Of(p.Result))}
+		if limit := expected(p.Result); limit != "" {
+			m.Title += ", expected " + limit
+		}
 		if p.Value == nil {
 			pen = "M"
 		} else {
@@ -89,6 +123,21 @@ func chartOf(points []store.Point, unit string) (c chart) {
 	}
 	c.Statuses = tally(statuses)
 	return c
+}
+
+// versionMarks ignores backfills, whose version says nothing of what the contract was on their day.
+func versionMarks(points []store.Point, xs []float64) (marks []tick) {
+	var earlier *store.Point
+	for i, p := range points {
+		if p.Trigger == store.Backfill {
+			continue
+		}
+		if earlier != nil && p.ContractVersion != earlier.ContractVersion {
+			marks = addVersion(marks, tick{math.Round(50*(xs[i-1]+xs[i])) / 100, "v" + strings.TrimPrefix(p.ContractVersion, "v")})
+		}
+		earlier = &points[i]
+	}
+	return marks
 }
 
 // addVersion takes the label off a change that the next one would overprint.
@@ -125,80 +174,20 @@ func expectedRange(points []store.Point, xs []float64, up scale) (band, limits s
 	return band, limits
 }
 
-// valueTicks picks round numbers around the values, and 0 too unless they lie close together far from it.
-func valueTicks(low, high float64, unit string) (up scale, ticks []tick) {
-	if low > 0 && (high-low > high/4 || low == high) {
-		low = 0
-	}
-	if high <= low {
-		high = max(1, low+1)
-	}
-	size, sign := 1.0, map[string]string{"percent": "%", "seconds": " s"}[unit]
-	for _, larger := range []struct {
-		seconds float64
-		sign    string
-	}{{60, " min"}, {3600, " h"}, {86400, " d"}} {
-		if unit == "seconds" && high >= 3*larger.seconds {
-			size, sign = larger.seconds, larger.sign
-		}
-	}
-	step := roundStep((high/4 - low/4) / size)
-	if unit == "rows" {
-		step = max(step, 1)
-	}
-	bottom, top := math.Floor(low/size/step), math.Ceil(high/size/step)
-	up = scale{bottom * step * size, top * step * size, 94, 6}
-	if !(top-bottom <= 10) || math.IsInf(up.high-up.low, 0) {
-		return scale{low, high, up.from, up.to}, []tick{{up.from, figure.Short(low, unit)}, {up.to, figure.Short(high, unit)}}
-	}
-	for n := range int(top-bottom) + 1 {
-		value := (bottom + float64(n)) * step
-		ticks = append(ticks, tick{up.at(value * size), tickLabel(value, step) + sign})
-	}
-	return up, ticks
-}
-
-// roundStep is the next of 1, 2, 5, 10 and so on.
-func roundStep(least float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= least {
-			return factor * power
-		}
-	}
-	return 10 * power
-}
-
-func tickLabel(value, step float64) string {
-	switch size := math.Abs(value); {
-	case size == 0:
-		return "0"
-	case size >= 1e12 || size < 1e-4:
-		return fmt.Sprintf("%.3g", value)
-	case size >= 1e9:
-		return fmt.Sprintf("%.6gB", value/1e9)
-	case size >= 1e6:
-		return fmt.Sprintf("%.6gM", value/1e6)
-	case step >= 1:
-		return humanize.Comma(int64(math.Round(value)))
-	}
-	return fmt.Sprintf("%.7g", value)
-}
-
-// timeTicks are few enough for a phone.
-func timeTicks(first, last time.Time, across scale) (ticks []tick) {
+// limitChanges lists each limit, with its first day if there were a few. A forecast has a new one every day.
+func limitChanges(points []store.Point) (changes []string) {
 	const most = 5
-	length, layout := last.Sub(first), "2 Jan"
-	step := (length/day/most + 1) * day
-	if length < 2*day {
-		steps := []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour}
-		step, layout = steps[slices.IndexFunc(steps, func(d time.Duration) bool { return length < most*d })], "15:04"
+	var last string
+	for _, p := range points {
+		if limit := expected(p.Result); limit != "" && limit != last {
+			changes, last = append(changes, limit+" from "+date(p.AsOf)), limit
+		}
 	}
-	for at := last.Truncate(min(step, day)); !at.Before(first) && len(ticks) < most; at = at.Add(-step) {
-		ticks = append(ticks, tick{across.at(float64(at.UnixMilli())), at.Format(layout)})
+	switch {
+	case len(changes) == 1:
+		return []string{last}
+	case len(changes) > most:
+		return nil
 	}
-	if ticks == nil || length == 0 {
-		return []tick{{50, last.Format("2 Jan, 15:04")}}
-	}
-	return ticks
+	return changes
 }

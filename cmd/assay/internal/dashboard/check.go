@@ -1,77 +1,63 @@
 package dashboard
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/dialects"
-	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
 type checkPage struct {
 	store.CheckDetail
-	Contract            *contractPage
-	Anchor, Description string
-	Attainment          *float64
-	Failed              int
-	BudgetShare         float64 // The percentage that is left.
-	Chart               chart
-	Incidents           []incident
-	Runs                []store.Point // Newest first.
-	SQL                 string
+	Contract    *contractPage
+	Anchor      string
+	Judged      checkRow
+	Counted     bool
+	Attainment  string
+	Failed      int
+	BudgetShare float64 // The percentage that is left.
+	Mutes       []mute
+	Charts      []chart
+	Incidents   incidentList
+	Runs        []store.Point // Newest first.
+	// SQL and Export each list the offending rows.
+	SQL, Export string
 }
 
-func (s site) check(c *contractPage, record store.CheckDetail) checkPage {
-	r := record.Newest
-	p := checkPage{CheckDetail: record, Contract: c, Anchor: address{c.ID, c.Server, r.CheckID, r.Window}.id(), Chart: chartOf(record.Recent, r.Unit)}
+func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
+	r := record.Regular
+	points := slices.Clone(record.Recent)
+	for i := range points {
+		points[i].Kind = r.Kind
+	}
+	p := checkPage{
+		CheckDetail: record, Contract: c, Anchor: address{c.ID, c.Server, r.CheckID, r.Window}.id(),
+		Judged: c.judged(record), Counted: c.counts(record), Charts: chartsOf(points), SQL: badrows.Script(r.FailingSQL),
+		Mutes: s.mutesWhere(func(m history.Mute) bool { return m.Covers(c.ID, r.CheckID) }),
+	}
 	if record.Measured > 0 {
-		p.Attainment, p.Failed = new(100*float64(record.Passed)/float64(record.Measured)), int(record.Measured-record.Passed)
+		attained := compiler.Result{Value: new(100 * float64(record.Passed) / float64(record.Measured)), Unit: "percent"}
+		p.Attainment, p.Failed = figure.Of(attained), int(record.Measured-record.Passed)
 	}
 	if p.BudgetShare = 100; record.Budget > 0 {
 		p.BudgetShare = math.Floor(100 * (record.BudgetLeft / record.Budget))
 	}
-	for _, i := range c.all {
-		if i.CheckID == r.CheckID && i.Window == r.Window && len(p.Incidents) < listedIncidents {
+	var own []incident
+	for _, i := range c.incidents {
+		if i.CheckID == r.CheckID && i.Window == r.Window {
 			i.Title, i.Link = "", ""
-			p.Incidents = append(p.Incidents, i)
+			own = append(own, i)
 		}
 	}
-	p.Runs = slices.Clone(record.Recent[max(0, len(record.Recent)-stripRuns):])
+	p.Incidents = listOf(own)
+	p.Runs = points[max(0, len(points)-stripRuns):]
 	slices.Reverse(p.Runs)
-	if i := slices.IndexFunc(c.Terms, func(t *contracts.Term) bool { return t.CheckID == r.CheckID }); i >= 0 {
-		if p.Description = c.Terms[i].Description; r.FailingSQL == "" {
-			p.SQL = compiled(c, c.Terms[i], r)
-		}
+	if r.FailingSQL != "" && (r.Status == compiler.Fail || r.Status == compiler.Warn) && !record.Retired {
+		p.Export = exportCommand(c.Path, c.Server, c.terms[r.CheckID], r)
 	}
 	return p
-}
-
-// compiled is the SQL of one term on its own. A run shares its statements among many.
-func compiled(c *contractPage, term *contracts.Term, newest store.Point) string {
-	options := compiler.Options{
-		Dialect: dialects.DuckDB(), AsOf: newest.AsOf, Window: cmp.Or(newest.Window, rule.NoWindow),
-		Select: func(t *contracts.Term) bool { return t == term },
-	}
-	name, _, _ := strings.Cut(c.Server, "@")
-	for _, server := range c.Servers {
-		if dialect, err := dialects.ByName(server.Type); err == nil && server.Name == name {
-			options.Dialect, options.Schema = dialect, cmp.Or(server.Dataset, server.Schema)
-		}
-	}
-	plan, err := compiler.Compile(c.Contract, options)
-	if err != nil {
-		return ""
-	}
-	var texts []string
-	for _, statement := range plan.Statements {
-		if slices.Contains(statement.Checks, term.CheckID) {
-			texts = append(texts, statement.SQL)
-		}
-	}
-	return strings.Join(texts, ";\n\n")
 }

@@ -6,11 +6,8 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/compiler"
@@ -22,7 +19,7 @@ var (
 	files embed.FS
 	//go:embed style.css
 	style string
-	//go:embed filter.js
+	//go:embed page.js
 	script string
 
 	templates = template.Must(template.New("").Funcs(words).ParseFS(files, "*.html"))
@@ -42,15 +39,6 @@ const (
 	manyContracts = 50
 )
 
-// site is what the pages of one report, or of one request, share.
-type site struct {
-	now time.Time
-	// oneFile makes links into fragments.
-	oneFile bool
-	// brief leaves out the pages of checks that pass, and the rows of those that always did.
-	brief bool
-}
-
 // frame is what surrounds the pages.
 type frame struct {
 	Title, Policy string
@@ -58,6 +46,7 @@ type frame struct {
 	Script        template.JS
 	Home          string
 	Now           time.Time
+	Waiting       int
 }
 
 // page is a template and what it shows.
@@ -66,8 +55,8 @@ type page struct {
 	content  any
 }
 
-func (s site) write(out io.Writer, title string, pages func(yield func(page) bool)) error {
-	f := frame{title, policy, template.CSS(style), template.JS(script), s.home(), s.now}
+func (s *site) write(out io.Writer, title string, pages func(yield func(page) bool)) error {
+	f := frame{title, policy, template.CSS(style), template.JS(script), s.home(), s.now, s.waiting}
 	if err := templates.ExecuteTemplate(out, "top", f); err != nil {
 		return err
 	}
@@ -81,12 +70,13 @@ func (s site) write(out io.Writer, title string, pages func(yield func(page) boo
 
 // Report writes every page into one file. Ages in it are measured from now.
 func Report(ctx context.Context, out io.Writer, results *store.Store, now time.Time) error {
-	summaries, lastDay, err := readOverview(ctx, results, now)
+	s := newSite(results, now, names{})
+	summaries, err := s.readSummaries(ctx, results)
 	if err != nil {
 		return err
 	}
-	s, last := site{now: now, oneFile: true, brief: len(summaries) > manyContracts}, chartRuns
-	if s.brief {
+	last := chartRuns
+	if s.oneFile, s.brief = true, len(summaries) > manyContracts; s.brief {
 		last = stripRuns
 	}
 	details, err := results.ContractDetails(ctx, "", "", last)
@@ -94,7 +84,7 @@ func Report(ctx context.Context, out io.Writer, results *store.Store, now time.T
 		return err
 	}
 	return s.write(out, "Assay report", func(yield func(page) bool) {
-		if !yield(page{"overview", s.overview(summaries, lastDay)}) {
+		if !yield(page{"overview", s.overview(summaries)}) {
 			return
 		}
 		for _, detail := range details {
@@ -111,8 +101,8 @@ func Report(ctx context.Context, out io.Writer, results *store.Store, now time.T
 	})
 }
 
-func (s site) hasPage(record store.CheckDetail) bool {
-	return !s.brief || record.Newest.Status != compiler.Pass
+func (s *site) hasPage(record store.CheckDetail) bool {
+	return !s.brief || record.Regular.Status != compiler.Pass
 }
 
 func isSteady(record store.CheckDetail) bool {
@@ -122,35 +112,4 @@ func isSteady(record store.CheckDetail) bool {
 		}
 	}
 	return true
-}
-
-// address names a contract's page or, with a check, that check's.
-type address struct{ contract, server, check, window string }
-
-// id is the page's fragment in a report, and stays the same from one report to the next.
-func (a address) id() string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{a.contract, a.server, a.check, a.window}, "\x00")))
-	return fmt.Sprintf("p%x", sum[:8])
-}
-
-// link is relative, so that the pages work behind a proxy under any path.
-func (s site) link(a address) string {
-	if s.oneFile {
-		return "#" + a.id()
-	}
-	query := url.Values{"contract": {a.contract}, "server": {a.server}}
-	if a.check != "" {
-		query.Set("check", a.check)
-	}
-	if a.window != "" {
-		query.Set("window", a.window)
-	}
-	return "?" + query.Encode()
-}
-
-func (s site) home() string {
-	if s.oneFile {
-		return "#overview"
-	}
-	return "./"
 }

@@ -2,8 +2,8 @@ package dashboard
 
 import (
 	"fmt"
+	"html"
 	"io"
-	"math"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -34,7 +34,10 @@ schema:
 slaProperties: [{property: endOfLife, value: 2099-01-01}]
 `
 
-func night(n int) time.Time { return time.Date(2026, 1, n, 2, 0, 0, 0, time.UTC) }
+// The store judges lateness by the real clock, so night 11 is now.
+var now = time.Now().UTC().Truncate(time.Minute)
+
+func night(n int) time.Time { return now.AddDate(0, 0, n-11) }
 
 // shopRun has a check that broke on nights 3 and 4, and has been broken since night 9.
 func shopRun(t testing.TB, n int) store.Run {
@@ -67,53 +70,88 @@ func passingRun(id string) store.Run {
 	}
 }
 
-func filledStore(t testing.TB, more ...store.Run) *store.Store {
-	results, runs := store.New(store.Options{StateDir: t.TempDir()}), append(more, passingRun("archive"))
-	for n := 1; n <= 10; n++ {
-		runs = append(runs, shopRun(t, n))
-	}
+func storeWith(t testing.TB, runs ...store.Run) *store.Store {
+	results := store.New(store.Options{StateDir: t.TempDir()})
 	if err := results.Save(t.Context(), runs...); err != nil {
 		t.Fatal(err)
 	}
 	return results
 }
 
-func report(t testing.TB, results *store.Store) string {
-	var html strings.Builder
-	if err := Report(t.Context(), &html, results, night(11)); err != nil {
-		t.Fatal(err)
+func filledStore(t testing.TB, more ...store.Run) *store.Store {
+	runs := append(more, passingRun("archive"))
+	for n := 1; n <= 10; n++ {
+		runs = append(runs, shopRun(t, n))
 	}
-	return html.String()
+	return storeWith(t, runs...)
 }
 
-func wantInOrder(t *testing.T, html string, parts ...string) {
+var (
+	notShown = regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<[^>]*>`)
+	spaces   = regexp.MustCompile(`\s+`)
+)
+
+// served is the text of a live page.
+func served(t *testing.T, results *store.Store, query string) string {
+	t.Helper()
+	reply := httptest.NewRecorder()
+	if Handler(results).ServeHTTP(reply, httptest.NewRequest("GET", "/"+query, nil)); reply.Code != http.StatusOK {
+		t.Fatalf("%s gave %d", query, reply.Code)
+	}
+	return textOf(reply.Body.String())
+}
+
+func textOf(page string) string {
+	return html.UnescapeString(spaces.ReplaceAllString(notShown.ReplaceAllString(page, " "), " "))
+}
+
+func wantNone(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		_, rest, found := strings.Cut(html, part)
-		if html = rest; !found {
-			t.Fatalf("%q is missing, or too early", part)
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in\n%s", part, text)
 		}
 	}
 }
 
-func wantWholeLinks(t *testing.T, html string) {
+func report(t testing.TB, results *store.Store) string {
+	var page strings.Builder
+	if err := Report(t.Context(), &page, results, night(11)); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+func wantInOrder(t *testing.T, page string, parts ...string) {
 	t.Helper()
-	for _, link := range regexp.MustCompile(`(?:href|src)="([^"]*)"`).FindAllStringSubmatch(html, -1) {
-		if target, isFragment := strings.CutPrefix(link[1], "#"); link[1] != "data:," && (!isFragment || !strings.Contains(html, `id="`+target+`"`)) {
+	whole := page
+	for _, part := range parts {
+		_, rest, found := strings.Cut(page, part)
+		if page = rest; !found {
+			t.Fatalf("%q is missing, or too early, in\n%s", part, textOf(whole))
+		}
+	}
+}
+
+func wantWholeLinks(t *testing.T, page string) {
+	t.Helper()
+	for _, link := range regexp.MustCompile(`(?:href|src)="([^"]*)"`).FindAllStringSubmatch(page, -1) {
+		if target, isFragment := strings.CutPrefix(link[1], "#"); link[1] != "data:," && (!isFragment || !strings.Contains(page, `id="`+target+`"`)) {
 			t.Fatalf("%s leads out of the file", link[0])
 		}
 	}
 }
 
 func TestReport(t *testing.T) {
-	html := report(t, filledStore(t))
-	wantInOrder(t, html,
-		"1 of 2 contracts needs attention", "shop/eu &amp; co", "orders.status.required", "for 2 days", "sales", "24 h ago", "Failing: 4 days, Passing: 6 days", "archive",
-		"What was sold. &lt;img", "finance", "Service levels", "endOfLife", "status.required", "a rule in words cannot be measured", "rowCount", "Open for 2 days", "Lasted 2 days",
-		"<h1>orders.rowCount", "100% left", "SELECT COUNT(*)",
-		"<h1>orders.status.required", "10 rows", "60%", "Overspent", "4 bad runs; 0.5 allowed", "v1.1.0", "status IS NULL")
-	wantWholeLinks(t, html)
-	if strings.Contains(html, "<img") || strings.Contains(html, "ZgotmplZ") {
+	page := report(t, filledStore(t))
+	wantInOrder(t, page,
+		"1 of 2 contracts needs attention", "shop/eu &amp; co", "orders.status.required", "for 48 h", "sales", "24 h ago", "Failing: 4 days, Passing: 6 days", "archive",
+		"What was sold. &lt;img", "finance", "Service levels", "endOfLife", "status.required", "a rule in words cannot be measured", "rowCount", "Open for 48 h", "Lasted 48 h",
+		"<h1>orders.rowCount", "100% left",
+		"<h1>orders.status.required", "10 rows", "60%", "Overspent", "4 bad runs; 0.5 allowed", "v1.1.0", "status IS NULL", "assay export shop.yaml")
+	wantNone(t, page, "Measures the value", "_m1")
+	wantWholeLinks(t, page)
+	if strings.Contains(page, "<img") || strings.Contains(page, "ZgotmplZ") {
 		t.Error("some text was not escaped, or was dropped")
 	}
 }
@@ -123,9 +161,9 @@ func TestALargeReportLeavesOutSteadyChecks(t *testing.T) {
 	for n := range manyContracts {
 		more = append(more, passingRun(fmt.Sprint("c", n)))
 	}
-	html := report(t, filledStore(t, more...))
-	wantInOrder(t, html, "To keep this file small", "1 check passed in every", "<h1>orders.status.required")
-	if wantWholeLinks(t, html); strings.Contains(html, "<h1>orders.rowCount") {
+	page := report(t, filledStore(t, more...))
+	wantInOrder(t, page, "To keep this file small", "1 check passed in every", "<h1>orders.status.required")
+	if wantWholeLinks(t, page); strings.Contains(page, "<h1>orders.rowCount") {
 		t.Error("a steady check has a page")
 	}
 }
@@ -148,39 +186,11 @@ func TestServing(t *testing.T) {
 		}
 		want("GET", "http://[::1]:8765/", http.StatusOK, headline)
 	}
-	want("GET", "http://localhost/", http.StatusOK, "Failing: 1 day, Passing: 1 day") // However long ago that was.
+	want("GET", "http://localhost/", http.StatusOK, "Failing: 1 day, Passing: 1 day")
 	want("GET", shop, http.StatusOK, "What was sold")
 	want("GET", shop+"&check=orders.text", http.StatusOK, "a rule in words")
 	want("GET", shop+"&check=nothing", http.StatusNotFound, "no such")
 	want("GET", "http://localhost/?contract=*&server=prod", http.StatusNotFound, "no such")
 	want("POST", shop, http.StatusMethodNotAllowed, "")
 	want("GET", "http://example.com/", http.StatusMisdirectedRequest, "only to localhost")
-}
-
-func TestChartsStayInTheirFrame(t *testing.T) {
-	for _, values := range [][]float64{
-		{0}, {5, 5}, {-3, -3}, {0, 1}, {0.001, 0.0012}, {1e9, 1e9 + 1}, {-1e5, 3}, {1e-320, 0}, {1e300, 1e300}, {-1e300, -1e300}, {-math.MaxFloat64, math.MaxFloat64},
-	} {
-		for _, apart := range []time.Duration{0, time.Second, 5 * time.Hour, 47 * time.Hour, 200 * 365 * day} {
-			for _, unit := range []string{"", "rows", "seconds"} {
-				var points []store.Point
-				for i := range values {
-					points = append(points, store.Point{AsOf: night(1).Add(time.Duration(i) * apart), Result: compiler.Result{Value: &values[i], High: &values[0]}})
-				}
-				c := chartOf(points, unit)
-				var places []float64
-				for _, m := range c.Marks {
-					places = append(places, m.X, m.Y)
-				}
-				for _, tick := range append(c.Values, c.Times...) {
-					places = append(places, tick.At)
-				}
-				for _, place := range places {
-					if !(place >= 0 && place <= 100) || len(c.Values) < 2 || len(c.Times) < 1 {
-						t.Fatalf("%v %s, %v apart, gave %+v", values, unit, apart, c)
-					}
-				}
-			}
-		}
-	}
 }

@@ -19,10 +19,11 @@ import (
 func Handler(results *store.Store) http.Handler {
 	// Readers that overlapped could keep a writer waiting for good.
 	var oneAtATime sync.Mutex
+	known := names{}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		s := site{now: time.Now()}
 		oneAtATime.Lock()
+		s := newSite(results, time.Now(), known)
 		title, p, err := s.find(r.Context(), results, r.URL.Query())
 		oneAtATime.Unlock()
 		switch {
@@ -53,11 +54,11 @@ func LocalOnly(next http.Handler) http.Handler {
 
 var errNoPage = errors.New("no such page")
 
-func (s site) find(ctx context.Context, results *store.Store, query url.Values) (title string, p page, err error) {
+func (s *site) find(ctx context.Context, results *store.Store, query url.Values) (title string, p page, err error) {
 	a := address{query.Get("contract"), query.Get("server"), query.Get("check"), query.Get("window")}
 	if a.contract == "" {
-		summaries, lastDay, err := readOverview(ctx, results, s.now)
-		return "Assay", page{"overview", s.overview(summaries, lastDay)}, err
+		summaries, err := s.readSummaries(ctx, results)
+		return "Assay", page{"overview", s.overview(summaries)}, err
 	}
 	details, err := results.ContractDetails(ctx, a.contract, a.server, chartRuns)
 	if err != nil {
@@ -66,9 +67,12 @@ func (s site) find(ctx context.Context, results *store.Store, query url.Values) 
 	if len(details) == 0 {
 		return "", p, errNoPage
 	}
+	if err := s.readStatus(ctx, results, a.contract); err != nil {
+		return "", p, err
+	}
 	c, checks := s.contract(details[0]), details[0].Checks
 	if a.check == "" {
-		return a.contract + " · Assay", page{"contract", c}, nil
+		return c.Title() + " · Assay", page{"contract", c}, nil
 	}
 	i := slices.IndexFunc(checks, func(r store.CheckDetail) bool { return r.Newest.CheckID == a.check && r.Newest.Window == a.window })
 	if i < 0 {
@@ -77,11 +81,11 @@ func (s site) find(ctx context.Context, results *store.Store, query url.Values) 
 	return a.check + " · Assay", page{"check", s.check(c, checks[i])}, nil
 }
 
-func (s site) apologise(w http.ResponseWriter, status int, title, reason string) {
+func (s *site) apologise(w http.ResponseWriter, status int, title, reason string) {
 	s.respond(w, status, title+" · Assay", page{"notice", struct{ Title, Reason string }{title, reason}})
 }
 
-func (s site) respond(w http.ResponseWriter, status int, title string, p page) {
+func (s *site) respond(w http.ResponseWriter, status int, title string, p page) {
 	var body bytes.Buffer
 	if err := s.write(&body, title, slices.Values([]page{p})); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

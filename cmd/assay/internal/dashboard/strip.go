@@ -32,32 +32,34 @@ var barShapes = map[compiler.Status]string{
 	compiler.Error:   "v-5h5v5zm0-8v-12h5v12z",
 	store.Missed:     "v-2h5v2zm0-6v-2h5v2zm0-6v-2h5v2z",
 	compiler.Skipped: "v-7h5v7zm1-1h3v-5h-3z",
-	"":               "m1.5 0v-2h2v2z",
+	noRun:            "m1.5 0v-2h2v2z",
 }
 
+// stripOf leaves the place of an empty status blank.
 func stripOf(statuses []compiler.Status, noun string) strip {
 	s := strip{Width: len(statuses)*barPitch - 2}
-	for _, status := range append(slices.Clone(worstFirst), "") {
+	var parts []string
+	for _, status := range drawn {
 		var path strings.Builder
+		n := 0
 		for i, own := range statuses {
 			if own == status {
+				n++
 				fmt.Fprintf(&path, "M%d 20%s", i*barPitch, barShapes[status])
 			}
 		}
-		if path.Len() > 0 {
-			s.Bars = append(s.Bars, bars{status, path.String()})
+		if n > 0 {
+			s.Bars, parts = append(s.Bars, bars{status, path.String()}), append(parts, labels[status]+": "+plural(n, noun))
 		}
-	}
-	var parts []string
-	for _, c := range tally(statuses) {
-		parts = append(parts, labels[c.Status]+": "+plural(c.N, noun))
 	}
 	s.Summary = strings.Join(parts, ", ")
 	return s
 }
 
+var drawn = append(slices.Clone(worstFirst), noRun)
+
 var legend = func() (samples []strip) {
-	for _, status := range slices.Backward(worstFirst) {
+	for _, status := range slices.Backward(drawn) {
 		sample := stripOf([]compiler.Status{status}, "")
 		sample.Summary = labels[status]
 		samples = append(samples, sample)

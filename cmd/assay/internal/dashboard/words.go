@@ -1,11 +1,9 @@
 package dashboard
 
 import (
-	"fmt"
 	"html/template"
-	"math"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,9 +16,10 @@ import (
 )
 
 var words = template.FuncMap{
-	"date": date, "moment": moment, "value": figure.Of, "short": figure.Short, "expected": expected,
+	"date": date, "moment": moment, "value": figure.Of, "expected": expected,
 	"label": func(s compiler.Status) string { return labels[s] }, "plural": plural, "join": strings.Join, "window": windowName,
-	"lower": strings.ToLower, "comma": humanize.Comma,
+	"lower": strings.ToLower, "comma": humanize.Comma, "decimal": humanize.FtoaWithDigits,
+	"state": func(s store.State) string { return stateLabels[s] }, "states": store.States,
 	"legend": func() []strip { return legend },
 }
 
@@ -28,8 +27,16 @@ var (
 	worstFirst = history.WorstFirst[compiler.Status]()
 	labels     = map[compiler.Status]string{
 		compiler.Error: "Error", compiler.Fail: "Failing", compiler.Warn: "Warning", store.Missed: "Missed", compiler.Skipped: "Skipped", compiler.Pass: "Passing",
+		noRun: "No run",
+	}
+	stateLabels = map[store.State]string{
+		store.StateOverdue: "Overdue", store.StateFailing: "Failing", store.StateError: "Error",
+		store.StateWarning: "Warning", store.StatePassing: "Passing", store.StateRetired: "Retired",
 	}
 )
+
+// noRun is the status of a day without one.
+const noRun compiler.Status = "none"
 
 type count struct {
 	Status compiler.Status
@@ -55,26 +62,14 @@ func plural(n int, noun string) string {
 func date(t time.Time) string   { return t.UTC().Format("2 Jan") }
 func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04") }
 
-func span(d time.Duration) string {
-	switch {
-	case d >= 2*day:
-		return fmt.Sprintf("%d days", d/day)
-	case d >= time.Hour:
-		return fmt.Sprintf("%d h", d/time.Hour)
-	case d >= time.Minute:
-		return fmt.Sprintf("%d min", d/time.Minute)
-	}
-	return "<1 min"
-}
-
 func ago(t, now time.Time) string {
 	switch age := now.Sub(t); {
 	case age < -time.Minute:
-		return "in " + span(-age)
+		return "in " + figure.Elapsed(-age)
 	case age < time.Minute:
 		return "just now"
 	default:
-		return span(age) + " ago"
+		return figure.Elapsed(age) + " ago"
 	}
 }
 
@@ -85,23 +80,24 @@ func windowName(window string) string {
 	return "window " + window
 }
 
-// expected sets an expectation such as ">= 10 and <= 20" for reading. Only times are rounded.
-func expected(text, unit string) string {
-	parts := strings.Fields(text)
-	for i, part := range parts {
-		switch number, err := strconv.ParseFloat(part, 64); {
-		case err != nil:
-			parts[i] = strings.NewReplacer("<=", "≤", ">=", "≥", "!=", "≠", "<>", "≠").Replace(part)
-		case unit == "seconds":
-			parts[i] = figure.Short(number, unit)
-		case unit == "percent":
-			parts[i] += "%"
-		case math.Abs(number) < 1e15:
-			parts[i] = humanize.Commaf(number)
-		}
+var (
+	signs     = strings.NewReplacer("<=", "≤", ">=", "≥", "!=", "≠")
+	inclusive = regexp.MustCompile(`^≥ ([^<>≤≥≠=]+) and ≤ ([^<>≤≥≠=]+)$`)
+)
+
+// deadlineKind is a check that promises a time of day. Its limit on the data's age moves with the clock, and tells a reader nothing.
+const deadlineKind = "timeOfAvailability"
+
+// expected sets what a result was judged against for reading.
+func expected(r compiler.Result) string {
+	if r.Kind == deadlineKind {
+		return ""
 	}
-	if len(parts) == 5 && parts[0] == "≥" && parts[2] == "and" && parts[3] == "≤" {
-		return parts[1] + " to " + parts[4]
-	}
-	return strings.Join(parts, " ")
+	_, text := figure.Judged(r)
+	return inclusive.ReplaceAllString(signs.Replace(text), "$1 to $2")
+}
+
+// limits sets thresholds such as ">= 10 and <= 20" for reading.
+func limits(thresholds, unit string) string {
+	return expected(compiler.Result{Expected: thresholds, Unit: unit})
 }

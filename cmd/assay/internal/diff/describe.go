@@ -23,7 +23,7 @@ func isText(constraint rule.Constraint) bool {
 
 // String says what is promised, to follow the term's check id.
 func (p promise) String() string {
-	what := rule.Describe(p.measure)
+	what := rule.Excerpt(rule.Describe(p.measure))
 	condition, isCondition := p.term.Rule.(rule.Condition)
 	_, isQuery := p.measure.(rule.Query)
 	switch _, unmeasured := p.measure.(rule.Unmeasurable); {

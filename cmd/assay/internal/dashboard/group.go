@@ -1,0 +1,119 @@
+package dashboard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/store"
+)
+
+// group is the checks of one object, or the service levels.
+type group struct {
+	Title, Description string
+	Properties         []named
+	Rows               []checkRow
+	Routine            []checkRow // Checks of structure that always passed, which are folded away.
+	Omitted            int        // Checks that always passed, which a brief report only counts.
+	Uncounted          bool
+}
+
+type checkRow struct {
+	store.Point
+	Name, Link string
+	Promise    promise
+	Limit      string
+	// Note tells a series from another of its check, or says that the last run lacked it.
+	Note    string
+	IsMuted bool
+	Strip   strip
+}
+
+func (s *site) groups(p *contractPage, records []store.CheckDetail) []*group {
+	levels := &group{Title: "Service levels"}
+	uncounted := &group{Title: "Not counted", Description: "From an earlier version or window, a backfill or a one-off run.", Uncounted: true}
+	groups, byObject := []*group{levels}, map[string]*group{}
+	groupOf := func(object string) *group {
+		if byObject[object] == nil {
+			byObject[object] = &group{Title: object}
+			groups = append(groups, byObject[object])
+		}
+		return byObject[object]
+	}
+	for _, object := range p.Objects {
+		g := groupOf(object.Name)
+		g.Description, g.Properties = object.Description, described(object.Properties)
+	}
+	place, series := map[string]int{}, map[string]int{}
+	for i, term := range p.Terms {
+		place[term.CheckID] = i - len(p.Terms)
+	}
+	for _, record := range records {
+		series[record.Regular.CheckID]++
+	}
+	records = slices.SortedStableFunc(slices.Values(records), func(a, b store.CheckDetail) int {
+		return cmp.Or(history.Compare(a.Regular.Status, b.Regular.Status), place[a.Regular.CheckID]-place[b.Regular.CheckID])
+	})
+	for _, record := range records {
+		row := s.checkRow(p, record, series[record.Regular.CheckID] > 1)
+		switch {
+		case !p.counts(record):
+			uncounted.Rows = append(uncounted.Rows, row)
+		case row.Object == "" || row.Dimension == "timeliness":
+			levels.Rows = append(levels.Rows, row)
+		case s.brief && isSteady(record):
+			groupOf(row.Object).Omitted++
+		default:
+			g := groupOf(row.Object)
+			if row.Name = strings.TrimPrefix(row.Name, row.Object+"."); isSteady(record) && slices.Contains([]string{"exists", "type", "window"}, row.Kind) {
+				g.Routine = append(g.Routine, row)
+			} else {
+				g.Rows = append(g.Rows, row)
+			}
+		}
+	}
+	return slices.DeleteFunc(append(groups, uncounted), func(g *group) bool { return len(g.Rows)+len(g.Routine)+g.Omitted == 0 })
+}
+
+// counts reports whether the series is one of those in the page's tally.
+func (p *contractPage) counts(record store.CheckDetail) bool {
+	return p.counted[seriesOf(record.Regular.CheckID, record.Regular.Window)]
+}
+
+// judged is a series' result with what the contract says of it. An earlier series may have promised something else.
+func (p *contractPage) judged(record store.CheckDetail) checkRow {
+	row := checkRow{Point: record.Regular, Name: record.Regular.CheckID, Limit: expected(record.Regular.Result)}
+	if term := p.terms[row.CheckID]; term != nil && p.counts(record) {
+		row.Promise = promiseOf(term)
+		if deadline, is := term.Rule.(rule.Deadline); is {
+			row.Limit = "by " + deadline.At
+		}
+	}
+	return row
+}
+
+func (s *site) checkRow(p *contractPage, record store.CheckDetail, oneOfSeveral bool) checkRow {
+	row := p.judged(record)
+	if s.hasPage(record) {
+		row.Link = s.link(address{p.ID, p.Server, row.CheckID, row.Window})
+	}
+	var notes []string
+	if oneOfSeveral {
+		notes = append(notes, windowName(row.Window))
+	}
+	if p.LastRun.Sub(row.AsOf) > day {
+		notes = append(notes, "last checked "+date(row.AsOf))
+	}
+	statuses := make([]compiler.Status, stripRuns)
+	for i, point := range record.Recent {
+		if at := stripRuns - len(record.Recent) + i; at >= 0 {
+			statuses[at] = point.Status
+		}
+	}
+	row.Note, row.Strip = strings.Join(notes, ", "), stripOf(statuses, "run")
+	row.IsMuted = history.IsBroken(row.Status) && s.isMuted(p.ID, row.CheckID)
+	return row
+}
