@@ -15,6 +15,7 @@ import (
 	_ "github.com/duckdb/duckdb-go/v2" // The demo writes a database, which no other command does.
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/cmd/assay/internal/shell"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/store"
 )
@@ -59,10 +60,21 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	// The demo must not reach a real deployment's store or alert routes.
 	a.config = &config.Config{}
 	flags := runFlags{format: "table", failOn: "fail", samples: 2, store: storeFlags{stateDir: filepath.Join(dir, store.DefaultStateDir)}}
-	if err := a.demoHistory(ctx, dir, flags.store, time.Now()); err != nil {
+	plan, err := planDemo(dir, time.Now())
+	if err != nil {
+		return err
+	}
+	if err := a.checkQuietly(ctx, flags.store, plan.backfills, plan.nights); err != nil {
 		return err
 	}
 	if err := a.run(ctx, []string{filepath.Join(dir, demoShop)}, flags); err != nil && !errors.Is(err, exitBroken) {
+		return err
+	}
+	if err := a.checkQuietly(ctx, flags.store, plan.downstream); err != nil {
+		return err
+	}
+	fmt.Fprint(a.stdout, "\nTwo more contracts were checked after it. This is where all three stand:\n\n")
+	if err := a.status(ctx, "*", statusFlags{store: flags.store, format: "table", failOn: "fail"}); err != nil && !errors.Is(err, exitBroken) {
 		return err
 	}
 	report := filepath.Join(dir, demoReport)
@@ -81,7 +93,7 @@ Next:
   assay history orders.volume        # the night that half the orders were lost
   assay query "SELECT check_id, opened_at, closed_at FROM incidents"
   assay serve                        # the report, live
-`, demoNights, printable(report), printable(shellWord(dir)))
+`, demoNights, printable(report), printable(shell.Command(dir)))
 	return nil
 }
 
@@ -116,12 +128,4 @@ func buildDemo(ctx context.Context, dir string) error {
 	_, err = db.ExecContext(ctx, "SET TimeZone = 'UTC'; ATTACH '"+strings.ReplaceAll(database, "'", "''")+
 		"' AS shop (STORAGE_VERSION 'v1.0.0'); USE shop;"+demoSQL+"CHECKPOINT shop")
 	return errors.Join(err, db.Close())
-}
-
-// shellWord quotes a path if a shell would take it apart.
-func shellWord(path string) string {
-	if !strings.ContainsAny(path, " \t'\"\\$`&;|<>()*?[]#~!") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

@@ -14,49 +14,60 @@ import (
 
 const (
 	demoNights = 30
-	// demoRunNights are the shop's newest nights. They are runs, because a backfill
-	// judges no anomalies, and come late enough for the anomaly rule to have its history.
+	// demoRunNights are the newest nights. They are runs, because a backfill judges no
+	// anomalies, and come late enough for the anomaly rule to have its history.
 	demoRunNights = 14
+	// demoEditNight is how many nights ago the shop's contract was edited.
+	demoEditNight = 12
 )
 
-// demoEarlierVersion undoes the edit that the shop's contract had halfway through the month.
-var demoEarlierVersion = strings.NewReplacer("version: 1.1.0", "version: 1.0.0", "mustBeLessThan: 5,", "mustBeLessThan: 10,")
+// demoEarlierVersion undoes that edit.
+var demoEarlierVersion = strings.NewReplacer("version: 1.1.0", "version: 1.0.0", "mustBeLessThan: 5}", "mustBeLessThan: 10}")
 
-// demoHistory really checks each past night's data, and tonight's for all but the shop.
-// The runs' ids follow from their days, so that a second demo doubles nothing.
-func (a *app) demoHistory(ctx context.Context, dir string, where storeFlags, now time.Time) error {
-	pipeline, err := a.openPipeline(where, runner.PipelineOptions{})
-	if err != nil {
-		return err
-	}
+// demoPlan is what the demo checks besides tonight's shop, which it shows.
+type demoPlan struct {
+	backfills, nights []runner.Request
+	// downstream comes after the shop, which may then be its cause.
+	downstream []runner.Request
+}
+
+// planDemo gives the past runs ids that follow from their days, so that a second demo doubles nothing.
+func planDemo(dir string, now time.Time) (plan demoPlan, err error) {
 	today := now.UTC().Truncate(24 * time.Hour)
-	// backfill checks the nights from demoNights ago up to some nights ago. Each covers the day before it.
-	backfill := func(contract *contracts.Contract, lastNight int) runner.Request {
-		return runner.Request{
-			Contract: contract, Options: runner.Options{Trigger: store.Backfill},
-			FirstDay: today.AddDate(0, 0, -demoNights-1), LastDay: today.AddDate(0, 0, -lastNight-1),
-		}
-	}
-	// The shop's runs are judged by its backfill, so they come in a second batch.
-	var batches [2][]runner.Request
 	for _, name := range demoContracts {
 		contract, err := contracts.Load(filepath.Join(dir, name))
 		if err != nil {
-			return err
-		}
-		if name != demoShop {
-			batches[0] = append(batches[0], backfill(contract, 1), runner.Request{Contract: contract})
-			continue
+			return plan, err
 		}
 		earlier, err := contracts.Parse(contract.Path, []byte(demoEarlierVersion.Replace(contract.Text)))
 		if err != nil {
-			return err
+			return plan, err
 		}
-		batches[0] = append(batches[0], backfill(earlier, demoRunNights+1))
+		// Each night covers the day before it.
+		plan.backfills = append(plan.backfills, runner.Request{
+			Contract: earlier, Options: runner.Options{Trigger: store.Backfill},
+			FirstDay: today.AddDate(0, 0, -demoNights-1), LastDay: today.AddDate(0, 0, -demoRunNights-2),
+		})
 		for night := demoRunNights; night > 0; night-- {
 			asOf := today.AddDate(0, 0, -night).Add(2 * time.Hour)
-			batches[1] = append(batches[1], runner.Request{Contract: contract, Options: runner.Options{RunID: "demo-" + asOf.Format(time.DateOnly), AsOf: asOf}})
+			request := runner.Request{Contract: contract, Options: runner.Options{RunID: contract.ID + "-" + asOf.Format(time.DateOnly), AsOf: asOf}}
+			if night > demoEditNight {
+				request.Contract = earlier
+			}
+			plan.nights = append(plan.nights, request)
 		}
+		if name != demoShop {
+			plan.downstream = append(plan.downstream, runner.Request{Contract: contract})
+		}
+	}
+	return plan, nil
+}
+
+// checkQuietly really checks and stores each batch in turn, since a run is judged by those before it.
+func (a *app) checkQuietly(ctx context.Context, where storeFlags, batches ...[]runner.Request) error {
+	pipeline, err := a.openPipeline(where, runner.PipelineOptions{})
+	if err != nil {
+		return err
 	}
 	for _, batch := range batches {
 		outcomes, err := pipeline.Run(ctx, batch...)

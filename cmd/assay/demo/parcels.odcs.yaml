@@ -11,11 +11,12 @@ team:
 servers:
   - {server: local, type: duckdb, database: shop.duckdb}
 customProperties:
-  - {property: assay, value: {schedule: "0 2 * * *", window: 1d}}
+  - {property: assay, value: {schedule: "0 2 * * *", window: 1d, dependsOn: [demo-shop]}}
 schema:
   - name: parcels
     properties:
       - {name: order_id, logicalType: integer, primaryKey: true}
+      - {name: recipient, logicalType: integer, required: true, description: The customer who ordered it.}
       - name: grams
         logicalType: integer
         quality:

@@ -6,6 +6,7 @@ version: 1.1.0
 status: active
 description:
   purpose: Orders and customers of a made-up web shop, checked one day's delivery at a time.
+  limitations: Amounts are before refunds.
 team:
   name: checkout
 servers:
@@ -18,6 +19,8 @@ customProperties:
       consumers:
         - {name: finance, uses: [orders.amount, orders.status]}
         - {name: marketing, uses: [customers]}
+      exceptions:
+        - {check: customers.country.nullValues, upTo: 10%, reason: the new sign-up form does not ask for a country yet}
 schema:
   - name: orders
     properties:
@@ -50,7 +53,7 @@ schema:
         logicalType: string
         logicalTypeOptions: {pattern: '^[A-Z]{2}$'}
         quality:
-          - {metric: nullValues, unit: percent, mustBeLessThan: 5, severity: warning}
+          - {metric: nullValues, unit: percent, mustBeLessThan: 5}
       - {name: joined_on, logicalType: date, partitioned: true}
 slaProperties:
   - {property: latency, value: 1, unit: d, element: orders.created_at}

@@ -27,7 +27,7 @@ CREATE TABLE payments AS
 SELECT id AS order_id, IF(id % 5 = 0, 'USD', 'EUR') AS currency, created_at AS paid_at FROM orders WHERE status <> 'placed';
 
 CREATE TABLE parcels AS
-SELECT id AS order_id, 200 + CAST(hash(id) % 3000 AS INTEGER) AS grams, CAST(created_at AS DATE) AS sent_on FROM orders WHERE status = 'shipped';
+SELECT id AS order_id, customer_id AS recipient, 200 + CAST(hash(id) % 3000 AS INTEGER) AS grams, CAST(created_at AS DATE) AS sent_on FROM orders WHERE status = 'shipped';
 
 -- Faults that came and went.
 UPDATE orders SET amount = NULL WHERE CAST(created_at AS DATE) BETWEEN days_ago(21) AND days_ago(19) AND id % 9 = 0;
@@ -39,7 +39,11 @@ UPDATE orders SET status = 'SHIPPED' WHERE id IN (
   SELECT id FROM (SELECT id, created_at, current_date - CAST(created_at AS DATE) AS age FROM orders WHERE age <= 3)
   QUALIFY row_number() OVER (PARTITION BY age ORDER BY id) <= 15 - 3 * age
 );
-UPDATE orders SET customer_id = 9000 + id % 2 WHERE id IN (SELECT id FROM orders WHERE created_at < current_date ORDER BY id DESC LIMIT 3);
+-- Three orders name unknown customers, so their parcels have no recipient.
+UPDATE orders SET customer_id = 9000 + id % 2 WHERE id IN (
+  SELECT id FROM orders WHERE created_at < current_date AND status = 'shipped' ORDER BY id DESC LIMIT 3
+);
+UPDATE parcels SET recipient = NULL WHERE order_id IN (SELECT id FROM orders WHERE customer_id >= 9000);
 UPDATE customers SET email = 'none given ' || id WHERE joined_on = days_ago(1) AND id % 20 = 7;
 UPDATE customers SET country = NULL WHERE joined_on >= days_ago(2) AND id % 40 IN (3, 11, 29);
 UPDATE parcels SET grams = NULL WHERE order_id % 13 < 4 - (current_date - sent_on) // 3;
