@@ -69,7 +69,7 @@ func testStates(t *testing.T, s *Store) {
 		"skipped since failing a", "two schedules failing a", "other selected failing a",
 		"unmeasured error", "down error a (outage)", "incomplete error a b", "edited warning b", "warned warning a",
 		"back passing", "backfilled passing", "other window passing", "window added passing", "selected passing a", "gone retired")
-	if some := must(s.Status(t.Context(), "edited")); len(some) != 1 || some[0].ContractText != "text h2" || fmt.Sprint(some[0].Checks) != "[{a  pass} {b  warn}]" {
+	if some := must(s.Status(t.Context(), "edited")); len(some) != 1 || some[0].ContractText != "text h2" || fmt.Sprint(some[0].Checks) != "[{a  pass } {b  warn }]" {
 		t.Errorf("one contract: %+v", some)
 	}
 }

@@ -96,7 +96,7 @@ func testOverview(t *testing.T, s *Store) {
 		run.ID, run.ContractID = "other-"+run.ID, "other"
 	}
 	backfill.Trigger, missed.Missed, missed.Status = Backfill, 1, Missed
-	save(t, s, other, backfill, missed, nightly(1, "a=fail", "b=fail"), nightly(2, "b=pass"), nightly(30, "c=pass"))
+	save(t, s, other, backfill, missed, nightly(1, "a=fail", "b=fail"), nightly(2, "b=pass"), nightly(30, "a=skipped", "c=pass"))
 	summaries, err := s.Overview(t.Context(), night(30))
 	var got []string
 	for _, summary := range summaries {
