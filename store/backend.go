@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"text/template"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 
@@ -47,8 +50,9 @@ type session interface {
 // spelling is all that differs in the SQL of the backends.
 type spelling struct {
 	driver.StoreSQL
-	table  func(name string) string // The full name of a table or view.
-	column func(name string) string // A column's name, which may be a reserved word.
+	table   func(name string) string // The full name of a table or view.
+	column  func(name string) string // A column's name, which may be a reserved word.
+	aliases map[string]string
 }
 
 func (s spelling) typeName(of columnType) string {
@@ -64,15 +68,16 @@ func (s spelling) render(portable string) string {
 		return fmt.Sprintf("CASE WHEN %s < %s AND %s > 0 THEN %[1]s ELSE %[2]s END", startedAt, asOf, micros(startedAt))
 	}
 	funcs := template.FuncMap{
-		"table": s.table, "column": s.column, "micros": micros, "time": runTime,
+		"table":  func(name string) string { return cmp.Or(s.aliases[name], s.table(name)) },
+		"column": s.column, "micros": micros, "time": runTime,
 		"newestFirst": func(alias string) string {
 			return fmt.Sprintf("%s DESC, %s.started_at DESC, %[2]s.run_id DESC", runTime(alias), alias)
 		},
-		"instant": func(micros string) string { return fmt.Sprintf(s.FromMicros, micros) },
-		"query":   func(name string) string { return s.subquery(viewSQL(name)) },
-		"queryOver": func(name, results string) string {
-			return s.subquery(strings.ReplaceAll(viewSQL(name), `{{table "results"}}`, results))
-		},
+		"minutes":   func(n int64) int64 { return n * time.Minute.Microseconds() },
+		"days":      func(n float64) int64 { return int64(n * 24 * float64(time.Hour.Microseconds())) },
+		"instant":   func(micros string) string { return fmt.Sprintf(s.FromMicros, micros) },
+		"query":     s.query,
+		"queryOver": func(name, results string) string { return s.replacing("results", results).query(name) },
 		// stands is false of a backfilled result whose day a run, or a later backfill, measured too.
 		// Naming the contract and server lets a filter on them apply first.
 		"stands": func(alias string) string {
@@ -90,7 +95,22 @@ func (s spelling) render(portable string) string {
 	return sql.String()
 }
 
-func (s spelling) subquery(portable string) string { return "(\n" + s.render(portable) + ")" }
+// query is a file of views/ as a subquery.
+func (s spelling) query(name string) string {
+	if alias, replaced := s.aliases[name]; replaced {
+		return alias
+	}
+	return "(\n" + s.render(viewSQL(name)) + ")"
+}
+
+// replacing spells a table or a query as the name of a WITH clause that stands for it.
+func (s spelling) replacing(name, alias string) spelling {
+	aliases := map[string]string{}
+	maps.Copy(aliases, s.aliases)
+	aliases[name] = alias
+	s.aliases = aliases
+	return s
+}
 
 // selectRows runs portable SQL and scans each row into a T.
 func selectRows[T any](ctx context.Context, db session, portable string, args ...any) ([]T, error) {

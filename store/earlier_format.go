@@ -59,7 +59,7 @@ func (e earlierFormat) spelling() spelling {
 	current.table = func(name string) string {
 		at := slices.IndexFunc(tables, func(t table) bool { return t.name == name })
 		if at < 0 {
-			return current.subquery(viewSQL(name))
+			return current.query(name)
 		}
 		var added []string
 		for _, c := range tables[at].columns {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -113,17 +112,13 @@ func (f Filter) matches(row *resultRow) bool {
 }
 
 func (r *resultRow) result() compiler.Result {
-	result := compiler.Result{
+	return compiler.Result{
 		CheckID: r.CheckID, Object: r.Object, Property: r.Property, Kind: r.Kind, Dimension: r.Dimension,
 		Severity: r.Severity, Status: compiler.Status(r.Status), Value: r.Value, Unit: r.Unit, Expected: r.Expected,
 		RowCount: r.RowCount, Message: r.Message, Source: r.Source, Low: r.ExpectedLow, High: r.ExpectedHigh,
 		Objective: r.Objective, Window: r.WindowLength, WindowStart: inUTC(r.WindowStart), WindowEnd: inUTC(r.WindowEnd),
-		FailingSQL: r.FailingSQL, Exception: r.Exception,
+		FailingSQL: r.FailingSQL, Exception: r.Exception, Tags: fromJSONArray(r.Tags),
 	}
-	if r.Tags != "[]" {
-		_ = json.Unmarshal([]byte(r.Tags), &result.Tags)
-	}
-	return result
 }
 
 func inUTC(t *time.Time) *time.Time {

@@ -119,6 +119,14 @@ func jsonArray(texts []string) string {
 	return string(array)
 }
 
+// fromJSONArray also takes the empty text of a row from before its column.
+func fromJSONArray(array string) (texts []string) {
+	if array != "[]" {
+		_ = json.Unmarshal([]byte(array), &texts)
+	}
+	return texts
+}
+
 func newResultRow(facts runFacts, r compiler.Result) resultRow {
 	return resultRow{
 		runFacts: facts, CheckID: r.CheckID, Object: r.Object, Property: r.Property, Kind: r.Kind,

@@ -101,6 +101,15 @@ func (s internalStore) AlertStates(ctx context.Context, contractIDs []string) (m
 			state := stateOf(notice.ContractID, notice.Server)
 			state.Notices = append(state.Notices, notice)
 		}
+		if err != nil {
+			return err
+		}
+		runs, err := selectRows[runRow](ctx, db, `
+			SELECT contract_id, server, run_time AS as_of, upstream FROM {{query "regular_runs"}} AS u WHERE age = 1 AND `+where, args...)
+		for _, run := range runs {
+			state := stateOf(run.ContractID, run.Server)
+			state.LastRun, state.Upstream = run.AsOf.UTC(), fromJSONArray(run.Upstream)
+		}
 		return err
 	})
 }

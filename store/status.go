@@ -3,9 +3,10 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/jmoiron/sqlx"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
@@ -39,15 +40,17 @@ type ContractStatus struct {
 	// OverdueAt is nil for a contract that is retired, or has neither a schedule nor a rhythm.
 	OverdueAt     *time.Time `db:"overdue_at"`
 	OpenIncidents int        `db:"open_incidents"`
-	RunID         string     `db:"run_id"`
-	Version       string     `db:"contract_version"`
-	Owner         string     `db:"owner"`
-	ContractPath  string     `db:"path"`
-	ContractText  string     `db:"text"`
+	// OneOffRuns counts those since LastRun.
+	OneOffRuns int    `db:"one_off_runs"`
+	RunID      string `db:"run_id"`
+	Version    string `db:"contract_version"`
+	Owner      string `db:"owner"`
 
-	Upstream []string      `db:"-"` // The ids of the contracts that it depends on directly.
-	Checks   []CheckStatus `db:"-"` // The series that the contract now has.
-	Open     []Incident    `db:"-"` // The open incidents of those and of an outage, oldest first.
+	ContractPath string        `db:"-"`
+	ContractText string        `db:"-"`
+	Upstream     []string      `db:"-"` // The ids of the contracts that it depends on directly.
+	Checks       []CheckStatus `db:"-"` // The series that the contract now has.
+	Open         []Incident    `db:"-"` // The open incidents of those and of an outage, oldest first.
 }
 
 // CheckStatus is a series' newest status in a run that decides the state.
@@ -85,36 +88,88 @@ func (s *Store) Status(ctx context.Context, contractIDs ...string) (statuses []C
 	return statuses, err
 }
 
-func readStatuses(ctx context.Context, db session, contractIDs []string) ([]ContractStatus, error) {
+// statusRow is one check of a contract, with its open incident if it has one.
+type statusRow struct {
+	ContractStatus
+	CheckStatus
+	Hash         string `db:"contract_hash"`
+	UpstreamJSON string `db:"upstream"`
+
+	IncidentStatus *compiler.Status `db:"incident_status"`
+	Kind           *string          `db:"kind"`
+	Severity       *string          `db:"severity"`
+	IncidentOwner  *string          `db:"incident_owner"`
+	Message        *string          `db:"message"`
+	OpenedAt       *time.Time       `db:"opened_at"`
+	DetectedAt     *time.Time       `db:"detected_at"`
+	RunBefore      *time.Time       `db:"run_before"`
+}
+
+// statusRows reads the status view and the checks behind it in one statement, so that they
+// agree and the results are scanned once.
+func statusRows(ctx context.Context, db session, contractIDs []string) (rows []statusRow, err error) {
+	spell, sql := db.spelling(), "WITH "
 	where, args := amongContracts(contractIDs)
-	rows, err := selectRows[struct {
-		ContractStatus
-		UpstreamJSON string `db:"upstream"`
-	}](ctx, db, `
+	if args != nil { // Engines do not carry a filter through all of these joins.
+		for _, name := range []string{"results", "run_log"} {
+			sql += spell.render(`chosen_` + name + ` AS (SELECT * FROM {{table "` + name + `"}} AS t WHERE ` + where + `), `)
+			spell = spell.replacing(name, "chosen_"+name)
+		}
+	}
+	sql += "judged AS " + spell.query("judged_checks") + "\n" + spell.replacing("judged_checks", "judged").render(withRunBefore(`
 		SELECT
-		  s.contract_id, server, state, last_run_at, overdue_at, open_incidents, run_id, s.contract_version, owner, upstream,
-		  COALESCE(t.path, '') AS path, COALESCE(t.text, '') AS text
-		FROM (SELECT * FROM {{table "status"}} AS v WHERE `+where+`) AS s
-		LEFT JOIN {{table "contract_texts"}} AS t ON t.contract_hash = s.contract_hash
-		QUALIFY ROW_NUMBER() OVER (PARTITION BY s.contract_id, server ORDER BY t.first_run_at) = 1`, args...)
+		  s.*, j.check_id, j.window_length, j.status, j.{{column "exception"}},
+		  j.incident_status, j.kind, j.severity, j.incident_owner, j.message, j.opened_at, j.detected_at
+		FROM {{query "status"}} AS s JOIN judged AS j ON j.contract_id = s.contract_id AND j.server = s.server`))
+	err = sqlx.SelectContext(ctx, db, &rows, sql+" ORDER BY check_id, window_length", slices.Concat(args, args)...)
+	return rows, err
+}
+
+func readStatuses(ctx context.Context, db session, contractIDs []string) ([]ContractStatus, error) {
+	rows, err := statusRows(ctx, db, contractIDs)
 	if err != nil {
 		return nil, err
 	}
-	statuses, of := make([]ContractStatus, len(rows)), map[history.Contract]*ContractStatus{}
-	for i, row := range rows {
-		row.LastRun, row.OverdueAt = row.LastRun.UTC(), inUTC(row.OverdueAt)
-		_ = json.Unmarshal([]byte(row.UpstreamJSON), &row.Upstream) // Empty in a run from format 1.
-		statuses[i], of[row.key()] = row.ContractStatus, &statuses[i]
-	}
-	if err := addChecks(ctx, db, of, where, args); err != nil {
+	texts, err := newestTexts(ctx, db, contractIDs)
+	if err != nil {
 		return nil, err
 	}
-	if err := addOpenIncidents(ctx, db, of, where, args); err != nil {
-		return nil, err
+	of, lineage := map[history.Contract]*ContractStatus{}, history.Lineage{}
+	for _, row := range rows {
+		key := row.key()
+		if len(contractIDs) > 0 && !slices.Contains(contractIDs, key.ID) {
+			continue
+		}
+		c := of[key]
+		if c == nil {
+			c, of[key] = &row.ContractStatus, &row.ContractStatus
+			c.LastRun, c.OverdueAt, c.ContractPath, c.ContractText = c.LastRun.UTC(), inUTC(c.OverdueAt), texts[row.Hash].Path, texts[row.Hash].Text
+			c.Upstream = fromJSONArray(row.UpstreamJSON)
+		}
+		if row.CheckID != history.OutageCheck {
+			c.Checks = append(c.Checks, row.CheckStatus)
+		}
+		if c.State == StateRetired {
+			continue
+		}
+		dependent := history.Dependent{Upstream: c.Upstream, Open: lineage[key].Open}
+		if row.OpenedAt != nil {
+			c.Open = append(c.Open, Incident{
+				ContractID: key.ID, Server: key.Server, CheckID: row.CheckID, Window: row.Window, Kind: *row.Kind, Severity: *row.Severity,
+				Owner: *row.IncidentOwner, Status: *row.IncidentStatus, Message: *row.Message, OpenedAt: row.OpenedAt.UTC(),
+			})
+			dependent.Open = append(dependent.Open, history.Onset{
+				Contract: key, Status: string(*row.IncidentStatus), At: *row.DetectedAt, RunBefore: *cmp.Or(row.RunBefore, &time.Time{}),
+			})
+		}
+		lineage[key] = dependent
 	}
-	statuses = slices.DeleteFunc(statuses, func(c ContractStatus) bool {
-		return len(contractIDs) > 0 && !slices.Contains(contractIDs, c.ContractID)
-	})
+	var statuses []ContractStatus
+	for _, c := range of {
+		c.findCauses(lineage)
+		slices.SortStableFunc(c.Open, func(a, b Incident) int { return a.OpenedAt.Compare(b.OpenedAt) })
+		statuses = append(statuses, *c)
+	}
 	slices.SortFunc(statuses, func(a, b ContractStatus) int {
 		return cmp.Or(slices.Index(States(), a.State)-slices.Index(States(), b.State), a.since().Compare(b.since()),
 			cmp.Compare(a.ContractID, b.ContractID), cmp.Compare(a.Server, b.Server))
@@ -122,57 +177,28 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 	return statuses, nil
 }
 
-func addChecks(ctx context.Context, db session, of map[history.Contract]*ContractStatus, where string, args []any) error {
-	checks, err := selectRows[struct {
-		CheckStatus
-		ContractID string `db:"contract_id"`
-		Server     string `db:"server"`
-	}](ctx, db, `SELECT * FROM {{query "current_checks"}} AS c WHERE `+where+` ORDER BY check_id, window_length`, args...)
-	for _, check := range checks {
-		if status := of[history.Contract{ID: check.ContractID, Server: check.Server}]; status != nil {
-			status.Checks = append(status.Checks, check.CheckStatus)
+// findCauses needs Open in the order of the lineage's onsets.
+func (c *ContractStatus) findCauses(lineage history.Lineage) {
+	if len(c.Open) == 0 {
+		return
+	}
+	upstream := lineage.Upstream(c.key())
+	for n, onset := range lineage[c.key()].Open {
+		if causes := lineage.Causes(upstream, onset); len(causes) > 0 {
+			c.Open[n].Cause = causes[0].Contract.ID
 		}
 	}
-	return err
 }
 
-func addOpenIncidents(ctx context.Context, db session, of map[history.Contract]*ContractStatus, where string, args []any) error {
-	lineage, anyOpen := history.Lineage{}, false
-	for key, status := range of {
-		if anyOpen = anyOpen || status.OpenIncidents > 0; status.State != StateRetired {
-			lineage[key] = history.Dependent{Upstream: status.Upstream}
-		}
+// newestTexts gives, by hash, the texts of the contracts' newest regular runs.
+func newestTexts(ctx context.Context, db session, contractIDs []string) (map[string]contractRow, error) {
+	where, args := amongContracts(contractIDs)
+	rows, err := selectRows[contractRow](ctx, db, `
+		SELECT contract_hash, path, text FROM {{table "contract_texts"}} AS t
+		WHERE contract_hash IN (SELECT contract_hash FROM {{query "regular_runs"}} AS u WHERE age = 1 AND `+where+`)`, args...)
+	texts := map[string]contractRow{}
+	for _, row := range rows {
+		texts[row.ContractHash] = row
 	}
-	if !anyOpen {
-		return nil
-	}
-	open, err := selectRows[struct {
-		Incident
-		DetectedAt time.Time  `db:"detected_at"`
-		RunBefore  *time.Time `db:"run_before"`
-	}](ctx, db, withRunBefore(`SELECT `+incidentColumns+`, detected_at FROM {{query "open_incidents"}} AS o WHERE NOT backfilled AND `+where)+
-		` ORDER BY opened_at, check_id, window_length`, args...)
-	for _, i := range open {
-		key := history.Contract{ID: i.ContractID, Server: i.Server}
-		dependent, live := lineage[key]
-		if !live || i.CheckID != history.OutageCheck &&
-			!slices.ContainsFunc(of[key].Checks, func(c CheckStatus) bool { return c.CheckID == i.CheckID && c.Window == i.Window }) {
-			continue
-		}
-		onset := history.Onset{Contract: key, Status: string(i.Status), At: i.DetectedAt, RunBefore: *cmp.Or(i.RunBefore, &time.Time{})}
-		i.OpenedAt, dependent.Open = i.OpenedAt.UTC(), append(dependent.Open, onset)
-		of[key].Open, lineage[key] = append(of[key].Open, i.Incident), dependent
-	}
-	for key, dependent := range lineage {
-		if len(dependent.Open) == 0 {
-			continue
-		}
-		upstream := lineage.Upstream(key)
-		for n, onset := range dependent.Open {
-			if causes := lineage.Causes(upstream, onset); len(causes) > 0 {
-				of[key].Open[n].Cause = causes[0].Contract.ID
-			}
-		}
-	}
-	return err
+	return texts, err
 }

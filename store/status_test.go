@@ -97,6 +97,12 @@ func testOverdue(t *testing.T, s *Store) {
 	add("weekly", 200, 168, 168)
 	add("twice", 500, 24)
 	add("tried out", 500, 0.1, 0.1, 0.1)
+	add("tried, then deployed", 100, 24, 24, 24, 2000, 2400)
+	add("weekly with reruns", 200, 2, 2, 2, 162, 168)
+	add("an afternoon's work", 500, 0.1, 2, 0.2, 0.1)
+	add("hourly, stopped", 5, 1, 1)
+	scheduled("run by hand since", 45, 24)
+	add("run by hand since", 40)
 	scheduled("on schedule", 35, 24)
 	scheduled("behind schedule", 38, 24)
 	scheduled("every minute", 0.1, 1.0/60)
@@ -106,9 +112,10 @@ func testOverdue(t *testing.T, s *Store) {
 		with(hoursAgo("behind schedule", 3, "a=skipped"), func(r *Run) { r.Missed = 1 }))
 	save(t, s, runs...)
 	wantStates(t, s,
-		"monthly, stopped overdue", "weekdays, stopped overdue", "stopped again overdue", "behind schedule overdue", "nightly, stopped overdue",
+		"monthly, stopped overdue", "weekdays, stopped overdue", "tried, then deployed overdue", "stopped again overdue", "run by hand since overdue",
+		"behind schedule overdue", "nightly, stopped overdue", "hourly, stopped overdue", "an afternoon's work passing",
 		"every minute passing", "nightly with retries passing", "nightly, a little late passing", "on schedule passing", "second weekend passing",
-		"third weekend passing", "tried out passing", "twice passing", "weekly passing")
+		"third weekend passing", "tried out passing", "twice passing", "weekly passing", "weekly with reruns passing")
 	if c := must(s.Status(t.Context(), "on schedule"))[0]; c.OverdueAt == nil || c.OverdueAt.Sub(c.LastRun) != 36*time.Hour {
 		t.Errorf("it last ran at %v, and is overdue at %v", c.LastRun, c.OverdueAt)
 	}
@@ -135,7 +142,10 @@ func testCauses(t *testing.T, s *Store) {
 	add("apart", "prod", "staged", "pass", "pass", "fail")
 	add("warns", "prod", "", "pass", "pass", "warn")
 	add("warned", "prod", "warns", "pass", "pass", "error")
-	save(t, s, runs...)
+	selected := with(runs[3], func(r *Run) { r.ID, r.AsOf, r.OneOff = "selected", runs[4].AsOf.Add(time.Second), true })
+	runs[4].AsOf = runs[4].AsOf.Add(2 * time.Second)
+	runs[4].StartedAt, selected.StartedAt = time.Now(), time.Now()
+	save(t, s, append(runs, selected)...)
 	wantStates(t, s, "earlier failing a", "source failing a", "with it failing a<source", "apart failing a", "later failing a", "staged failing a",
 		"warned error a", "through warning a<source", "warns warning a", "apart passing", "between passing")
 }

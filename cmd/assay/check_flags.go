@@ -69,8 +69,8 @@ func (a *app) runOptions(f checkFlags) (options runner.Options, err error) {
 }
 
 func parseMoment(flag, text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if moment, err := time.Parse(layout, text); err == nil {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, minuteLayout} {
+		if moment, err := time.Parse(layout, strings.TrimSuffix(text, " UTC")); err == nil {
 			return moment, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/store"
 )
 
 func (a *app) pruneCommand() *cobra.Command {
@@ -41,6 +43,7 @@ Nothing else ever deletes history.`,
 			if err != nil {
 				return withFirstStep(err)
 			}
+			a.warnOfVanishing(cmd.Context(), results, cutoff)
 			verb := "Would delete"
 			if !dryRun {
 				if verb, err = "Deleted", results.Prune(cmd.Context(), cutoff); err != nil {
@@ -55,4 +58,14 @@ Nothing else ever deletes history.`,
 	cmd.Flags().StringVar(&olderThan, "older-than", "", "delete what is older than `AGE`, such as 90d, 6mo or 2y")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only say how much would be deleted")
 	return cmd
+}
+
+// warnOfVanishing keeps a contract whose runs have stopped from leaving the status unnoticed.
+func (a *app) warnOfVanishing(ctx context.Context, results *store.Store, cutoff time.Time) {
+	statuses, _ := results.Status(ctx)
+	for _, c := range statuses {
+		if c.State != store.StateRetired && c.LastRun.Before(cutoff) {
+			a.warnf("%s on %s is %s and has no later run, so pruning takes it out of the status", c.ContractID, c.Server, c.State)
+		}
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/cmd/assay/internal/dashboard"
+	"github.com/assay/assay/runner"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -57,7 +58,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve the dashboard live, read-only",
 		Long: `Serve the pages of 'assay report' from the store as it is at each request, until
 stopped. Runs can write to the store meanwhile. There is no login, so it listens on
-loopback unless --listen names another host.`,
+loopback unless --listen names another host. /metrics has the contracts' states.`,
 		Example: `  assay serve
   assay serve --listen 0.0.0.0:8080 --results warehouse`,
 		Args: cobra.NoArgs,
@@ -69,7 +70,7 @@ loopback unless --listen names another host.`,
 }
 
 func (a *app) serve(ctx context.Context, where storeFlags, address string) error {
-	results, err := a.openStore(where)
+	pipeline, err := a.openPipeline(where, runner.PipelineOptions{NoAlerts: true})
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,10 @@ func (a *app) serve(ctx context.Context, where storeFlags, address string) error
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: dashboard.Handler(results), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
+	results, mux := pipeline.Store(), http.NewServeMux()
+	mux.Handle("/", dashboard.Handler(results))
+	mux.Handle("GET /metrics", metricsOf(statusCollector(pipeline.RecentStatus)))
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	if listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		server.Handler = dashboard.LocalOnly(server.Handler)
 	} else {

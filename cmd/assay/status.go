@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,7 @@ func (a *app) statusCommand() *cobra.Command {
 passing, warning, failing, error, overdue or retired.
 
 Exit codes: 0 none is worse than warning, 1 one is failing, 2 one is in error or
-overdue, or the state is not known.`,
+overdue, or the store cannot say.`,
 		Example: `  assay status
   assay status 'orders*' --server prod --format json
   assay status --notify`,
@@ -80,7 +81,7 @@ func (a *app) status(ctx context.Context, pattern string, f statusFlags) error {
 	}
 	a.warnOfStateless(ctx, results, statuses, selects)
 	if len(statuses) == 0 {
-		err = errors.Join(err, errors.New("no contract that matches has a state"))
+		err = errors.Join(err, errors.New("no contract that matches has a state; the argument is a glob on ids, not a path"))
 	} else if f.notify && incomplete == nil {
 		err = errors.Join(err, a.tolerateOutbox(pipeline.Notify(ctx, statuses), false))
 	}
@@ -95,12 +96,15 @@ func (a *app) warnOfStateless(ctx context.Context, results *store.Store, listed 
 	starts, _ := history.StoreOf(results).LastStarts(ctx)
 	var stateless []string
 	for contract := range starts {
-		if selects(contract.ID, contract.Server) && !slices.ContainsFunc(listed, func(c store.ContractStatus) bool { return c.ContractID == contract.ID }) {
-			stateless = append(stateless, contract.ID)
+		covers := func(c store.ContractStatus) bool {
+			return c.ContractID == contract.ID && (c.Server == contract.Server || strings.HasPrefix(contract.Server, "db:"))
+		}
+		if selects(contract.ID, contract.Server) && !slices.ContainsFunc(listed, covers) {
+			stateless = append(stateless, contract.ID+" on "+contract.Server)
 		}
 	}
 	slices.Sort(stateless)
-	for _, id := range slices.Compact(stateless) {
+	for _, id := range stateless {
 		a.warnf("%s has no state: it has had only backfills, or runs with --select, --tag, --window or --db", id)
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
@@ -21,6 +20,7 @@ type statusRecord struct {
 	LastRunAt     time.Time        `json:"last_run_at"`
 	OverdueAt     *time.Time       `json:"overdue_at"`
 	OpenIncidents int              `json:"open_incidents"`
+	OneOffRuns    int              `json:"one_off_runs"`
 	Owner         string           `json:"owner"`
 	Version       string           `json:"contract_version"`
 	Incidents     []incidentRecord `json:"incidents"`
@@ -49,7 +49,7 @@ func mutedUntil(mutes []history.Mute, now time.Time, contractID, checkID string)
 func statusJSON(statuses []store.ContractStatus, mutes []history.Mute, now time.Time) []statusRecord {
 	records := make([]statusRecord, len(statuses))
 	for n, c := range statuses {
-		records[n] = statusRecord{c.ContractID, c.Server, c.State, c.LastRun, c.OverdueAt, c.OpenIncidents, c.Owner, c.Version, []incidentRecord{}}
+		records[n] = statusRecord{c.ContractID, c.Server, c.State, c.LastRun, c.OverdueAt, c.OpenIncidents, c.OneOffRuns, c.Owner, c.Version, []incidentRecord{}}
 		for _, i := range c.Open {
 			records[n].Incidents = append(records[n].Incidents,
 				incidentRecord{i.CheckID, i.Window, i.Status, i.Message, i.OpenedAt, i.Cause, mutedUntil(mutes, now, c.ContractID, i.CheckID)})
@@ -76,8 +76,8 @@ func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time
 	counts := map[store.State]int{}
 	for _, c := range statusJSON(statuses, mutes, now) {
 		counts[c.State]++
-		facts := "last run " + humanize.RelTime(c.LastRunAt, now, "ago", "from now")
-		if now.Sub(c.LastRunAt).Abs() < time.Minute {
+		facts := "last run " + figure.Elapsed(now.Sub(c.LastRunAt)) + " ago"
+		if now.Sub(c.LastRunAt) < time.Minute {
 			facts = "last run just now"
 		}
 		if c.Owner != "" {
@@ -85,6 +85,9 @@ func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time
 		}
 		line := wrap(fmt.Sprintf("%s on %s (%s)%s", c.ContractID, c.Server, facts, muted(mutedUntil(mutes, now, c.ContractID, history.OverdueCheck))), indent)
 		out.WriteString(colors.status(stateColors[c.State], strings.ToUpper(string(c.State))) + line[len(c.State):])
+		if c.OneOffRuns > 0 && c.State != store.StateRetired {
+			out.WriteString(wrap("Not counted: "+quantity(c.OneOffRuns, "later run")+" with --select, --tag or --window", indent+"  "))
+		}
 		for _, i := range c.Incidents[:min(len(c.Incidents), mostListed)] {
 			text := fmt.Sprintf("%s %s, since %s", cmp.Or(statusLabels[i.Status], string(i.Status)), i.CheckID, i.OpenedAt.Format(minuteLayout))
 			if i.Cause != "" {

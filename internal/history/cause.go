@@ -13,9 +13,12 @@ type Onset struct {
 	Contract Contract
 	Series   Series
 	Status   string
-	// At is the run that found it, and RunBefore the contract's run before that, if it had one.
+	// At is the run that found it, and RunBefore the contract's regular run before that, if it had one.
 	At, RunBefore time.Time
 }
+
+// CanCause holds for a fail and an error.
+func (o Onset) CanCause() bool { return Worse(o.Status, Warn) }
 
 // beganWith reports whether this incident was found by its contract's first run since the other's
 // was. So a long failure upstream explains no new one. A contract's first run looks back a day.
@@ -58,7 +61,7 @@ func (l Lineage) Upstream(of Contract) (upstream []Contract) {
 func (l Lineage) Causes(upstream []Contract, effect Onset) (causes []Onset) {
 	for _, contract := range upstream {
 		for _, onset := range l[contract].Open {
-			if Worse(onset.Status, Warn) && effect.beganWith(onset) {
+			if onset.CanCause() && effect.beganWith(onset) {
 				causes = append(causes, onset)
 			}
 		}

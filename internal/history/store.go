@@ -47,6 +47,9 @@ type LastSlot struct {
 type AlertState struct {
 	Incidents []StoredIncident // The last two of each series, oldest first.
 	Notices   []Notice         // The last of each series on each route.
+	// LastRun is the time of the newest regular run, and Upstream is from that.
+	LastRun  time.Time
+	Upstream []string
 }
 
 // StoredIncident is a row of the incidents view.
@@ -63,7 +66,7 @@ type StoredIncident struct {
 	ClosedAt   *time.Time `db:"closed_at"`
 	ClosedBy   *string    `db:"closed_by"`
 	DetectedAt *time.Time `db:"detected_at"`
-	// RunBefore is the contract's run before DetectedAt.
+	// RunBefore is the contract's regular run before DetectedAt.
 	RunBefore       *time.Time `db:"run_before"`
 	FirstWindowEnd  *time.Time `db:"first_window_end"`
 	LastWindowStart *time.Time `db:"last_window_start"`

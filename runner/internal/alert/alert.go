@@ -117,7 +117,7 @@ func (a *Alert) lines(most int) []string {
 		detail := cmp.Or(change.Message, "no detail")
 		switch {
 		case change.ClosedBy == history.NextWindow:
-			label, detail = "next window", "open since "+since+"; the bad rows left the window, and may still be in the table"
+			label, detail = "next window", "open since "+since+"; the window moved on, so what was wrong may still be in the table"
 		case change.Step == Excepted:
 			label = string(change.Step)
 		case change.Step.closes():

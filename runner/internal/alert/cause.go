@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 )
 
@@ -15,6 +16,29 @@ const longestHold = 5 * time.Minute
 type cause struct {
 	Contract history.Contract `json:"contract"`
 	Series   history.Series   `json:"series"`
+}
+
+// peak is how bad an incident was when it opened, or last worsened.
+type peak struct {
+	Status compiler.Status `json:"status"`
+	Rows   float64         `json:"rows,omitempty"`
+	// At is the run in which it worsened, and RunBefore the one before. Both are zero if it has not.
+	At        time.Time `json:"at,omitzero"`
+	RunBefore time.Time `json:"run_before,omitzero"`
+}
+
+// noteWorsening is given a finding before it replaces the last. An incident that worsens needs
+// a cause of its own for that, and may be the cause of others.
+func (i *incident) noteWorsening(next Finding, at, runBefore time.Time) {
+	if i.Peak.Status == "" || i.Exception != "" {
+		i.Peak.Status = i.Status
+	}
+	if i.Peak.Rows == 0 {
+		i.Peak.Rows = i.rows()
+	}
+	if history.Worse(next.Status, i.Peak.Status) || hasGrown(next.OffendingRows, i.Peak.Rows) {
+		i.Peak, i.Causes = peak{next.Status, next.rows(), at, runBefore}, nil
+	}
 }
 
 // ledgerSet is the ledgers of one store, as they were at one moment.
@@ -39,7 +63,7 @@ func (set ledgerSet) lineage() history.Lineage {
 		dependent := history.Dependent{Upstream: l.Upstream}
 		for _, i := range l.Open {
 			if i.CheckID != history.OverdueCheck && !i.OneOff {
-				dependent.Open = append(dependent.Open, i.onset(contract))
+				dependent.Open = append(dependent.Open, i.onsets(contract)...)
 			}
 		}
 		lineage[contract] = dependent
@@ -47,8 +71,14 @@ func (set ledgerSet) lineage() history.Lineage {
 	return lineage
 }
 
-func (i *incident) onset(contract history.Contract) history.Onset {
-	return history.Onset{Contract: contract, Series: i.series(), Status: string(i.Status), At: cmp.Or(i.DetectedAt, i.OpenedAt), RunBefore: i.RunBefore}
+// onsets gives when it last worsened, if it has, and then when it opened.
+func (i *incident) onsets(contract history.Contract) []history.Onset {
+	opened := history.Onset{Contract: contract, Series: i.series(), Status: string(i.Status), At: cmp.Or(i.DetectedAt, i.OpenedAt), RunBefore: i.RunBefore}
+	worsened := opened
+	if worsened.At, worsened.RunBefore = i.Peak.At, i.Peak.RunBefore; i.Peak.At.IsZero() {
+		return []history.Onset{opened}
+	}
+	return []history.Onset{worsened, opened}
 }
 
 // findCauses is for the incidents that a run has checked again. Any other stays folded,
@@ -62,9 +92,15 @@ func (l *ledger) findCauses(checked []*incident, others func() ledgerSet) {
 		upstream = lineage.Upstream(own)
 	}
 	for _, i := range checked {
-		i.Causes, i.FoldedInto = nil, nil
-		for _, onset := range lineage.Causes(upstream, i.onset(l.Subject.contract())) {
-			i.Causes = append(i.Causes, cause{onset.Contract, onset.Series})
+		i.FoldedInto = nil
+		i.Causes = slices.DeleteFunc(i.Causes, func(c cause) bool {
+			return !slices.Contains(upstream, c.Contract) ||
+				!slices.ContainsFunc(lineage[c.Contract].Open, func(o history.Onset) bool { return o.Series == c.Series && o.CanCause() })
+		})
+		for _, onset := range lineage.Causes(upstream, i.onsets(l.Subject.contract())[0]) {
+			if c := (cause{onset.Contract, onset.Series}); !slices.Contains(i.Causes, c) {
+				i.Causes = append(i.Causes, c)
+			}
 		}
 	}
 }
@@ -75,7 +111,7 @@ func (i *incident) fold(r *route, others func() ledgerSet) bool {
 		return true
 	}
 	for _, c := range i.Causes {
-		if l := others()[c.Contract]; l != nil && l.open(c.Series) != nil && l.open(c.Series).Notified[r.key] != "" {
+		if l := others()[c.Contract]; l != nil && l.open(c.Series) != nil && history.Worse(l.open(c.Series).Notified[r.key], compiler.Warn) {
 			put(&i.FoldedInto, r.key, c.Contract)
 			return true
 		}

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/assay/assay/compiler"
@@ -29,6 +30,8 @@ type Finding struct {
 }
 
 func (f Finding) series() history.Series { return history.Series{CheckID: f.CheckID, Window: f.Window} }
+
+func (f Finding) rows() float64 { return *cmp.Or(f.OffendingRows, new(0.0)) }
 
 // findingOf takes a nil term for a check that the contract only implies.
 func findingOf(r compiler.Result, term *contracts.Term) Finding {

@@ -26,6 +26,8 @@ type ledger struct {
 
 	// Upstream holds the ids of the contracts that this one depends on directly.
 	Upstream []string `json:"upstream,omitempty"`
+	// LastRun is the time of the newest regular run.
+	LastRun time.Time `json:"last_run,omitzero"`
 	// Muted is set while a mute holds back an alert.
 	Muted bool `json:"muted,omitempty"`
 
@@ -54,8 +56,9 @@ type incident struct {
 	// NotifiedRows holds, by route, the offending rows in its last alert.
 	NotifiedRows map[string]float64 `json:"notified_rows,omitempty"`
 
-	// RunBefore is the contract's run before the one that found it.
+	// RunBefore is the contract's regular run before the one that found it.
 	RunBefore time.Time `json:"run_before,omitzero"`
+	Peak      peak      `json:"peak,omitzero"`
 	// OneOff is set until a regular run has found it. Such an incident may never close, and so is no cause.
 	OneOff bool    `json:"one_off,omitempty"`
 	Causes []cause `json:"causes,omitempty"` // Farthest first.
@@ -117,9 +120,9 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 			terms[term.CheckID] = term
 		}
 	}
-	runBefore := l.Tracker.Newest.Time
-	if l.SyncedStart.After(runBefore) && l.SyncedStart.Before(tracked.Time) { // That run was on another machine.
-		runBefore = l.SyncedStart
+	runBefore := cmp.Or(l.LastRun, l.Tracker.Newest.Time)
+	if !runBefore.Before(tracked.Time) { // The store has had this run already, or a clock was wrong.
+		runBefore = l.Tracker.Newest.Time
 	}
 	results := map[history.Series]compiler.Result{}
 	for _, result := range run.Results {
@@ -135,6 +138,9 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 		case event.CheckID == history.OutageCheck:
 			finding, affected = Finding{Severity: "error", Message: run.Outage}, run.Results
 		}
+		if i := l.open(event.Series); i != nil && event.Change == history.Continued {
+			i.noteWorsening(finding, tracked.Time, runBefore)
+		}
 		if i := l.follow(event, finding); i != nil {
 			if event.Change == history.Opened {
 				i.RunBefore, i.OneOff = runBefore, true
@@ -148,9 +154,17 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 		}
 		l.Stale = l.Stale || event.Change == history.Late
 	}
-	// A run for a time of someone's choosing may leave the contract overdue, which Review then knows.
-	if mayAlert && !tracked.Retired && !run.OneOff {
-		l.endOverdue(history.Mark{Position: tracked.Position, Status: history.Pass})
+	for _, i := range l.Ended {
+		if tracked.Retired && i.ClosedBy == Removed { // The store may have told of this retirement first.
+			i.Message = contractRetired
+		}
+	}
+	if !tracked.Retired && !run.OneOff {
+		l.LastRun = l.Tracker.Newest.Time
+		// A run for a time of someone's choosing may leave the contract overdue, which Review then knows.
+		if mayAlert {
+			l.endOverdue(history.Mark{Position: tracked.Position, Status: history.Pass})
+		}
 	}
 	return checked
 }

@@ -56,7 +56,7 @@ func (l *ledger) disagreesWith(status store.ContractStatus) bool {
 	if status.State != store.StateOverdue {
 		return i != nil
 	}
-	return i == nil || i.Scope == nil || !i.OpenedAt.Equal(overdueSince(status))
+	return i == nil || i.Scope == nil || !l.Tracker.States[overdueSeries].Newest.Time.Equal(overdueSince(status))
 }
 
 // followStatus reports whether the routes may be owed an alert about being overdue.
@@ -65,7 +65,10 @@ func (l *ledger) followStatus(status store.ContractStatus) bool {
 	if status.State == store.StateRetired {
 		ended = markAt(overdueSince(status), history.Removed)
 	}
-	l.endOverdue(ended)
+	// A run that leaves the contract overdue is no news to a route that knows it is.
+	if known := l.open(overdueSeries); status.State != store.StateOverdue || known == nil || len(known.Notified) == 0 {
+		l.endOverdue(ended)
+	}
 	var i *incident
 	if status.State == store.StateOverdue {
 		const layout = "2006-01-02 15:04 UTC"

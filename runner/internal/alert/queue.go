@@ -40,8 +40,7 @@ func (l *ledger) queueAlerts(routes []*route, c circumstances) {
 			changed = nil
 		}
 		for _, i := range l.Open {
-			known := i.Notified[r.key] != ""
-			switch excepted := known && i.Exception != "" && i.Scope != nil; {
+			switch excepted := i.Notified[r.key] != "" && i.Exception != "" && i.Scope != nil; {
 			case excepted && !r.wants(l.Subject, i):
 				if !waits(i) { // Otherwise the route would stay paged for as long as the exception lasts.
 					delete(i.Notified, r.key)
@@ -51,7 +50,7 @@ func (l *ledger) queueAlerts(routes []*route, c circumstances) {
 			case excepted:
 				i.forgetFailure()
 			}
-			if i.isNewTo(r, l.Subject, now) && !waits(i) && (known || !i.fold(r, c.others)) {
+			if i.isNewTo(r, l.Subject, now) && !waits(i) && !i.fold(r, c.others) {
 				changed = append(changed, i)
 			}
 		}

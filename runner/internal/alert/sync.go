@@ -82,16 +82,32 @@ func (n *Notifier) awaitSync(ctx context.Context, contract history.Contract) boo
 }
 
 // sync asks one cheap question, and more only about the contracts that have had runs elsewhere.
+// It goes on upstream, as far as the ledgers lead.
 func (n *Notifier) sync(ctx context.Context, dueAt time.Time, contracts []history.Contract, upstream ...string) error {
 	starts, err := n.lastStarts(ctx, dueAt)
-	if err != nil {
-		return err
-	}
-	for contract := range starts {
-		if slices.Contains(upstream, contract.ID) && !strings.HasPrefix(contract.Server, "db:") && !slices.Contains(contracts, contract) {
-			contracts = append(slices.Clip(contracts), contract)
+	for synced := map[history.Contract]bool{}; err == nil; contracts = nil {
+		for _, contract := range contracts {
+			synced[contract] = true
+		}
+		for contract := range starts {
+			if !synced[contract] && slices.Contains(upstream, contract.ID) && !strings.HasPrefix(contract.Server, "db:") {
+				contracts, synced[contract] = append(slices.Clip(contracts), contract), true
+			}
+		}
+		if len(contracts) == 0 {
+			break
+		}
+		err, upstream = n.catchUp(ctx, contracts, starts), nil
+		for _, contract := range contracts {
+			if l, unread := n.read(n.ledgerPath(contract)); unread == nil {
+				upstream = append(upstream, l.Upstream...)
+			}
 		}
 	}
+	return err
+}
+
+func (n *Notifier) catchUp(ctx context.Context, contracts []history.Contract, starts map[history.Contract]time.Time) error {
 	var behind []history.Contract
 	var ids []string
 	for _, contract := range contracts {
@@ -150,6 +166,9 @@ func (l *ledger) isBehind(lastStart time.Time) bool {
 // adopt takes the store's incidents as marks, so that newer ones of the ledger's own
 // prevail. What the store lacks proves nothing: it may have been pruned or replaced.
 func (l *ledger) adopt(stored history.AlertState) {
+	if stored.LastRun.After(l.LastRun) {
+		l.LastRun, l.Upstream = stored.LastRun, stored.Upstream
+	}
 	for _, i := range stored.Incidents {
 		series := history.Series{CheckID: i.CheckID, Window: i.Window}
 		switch {

@@ -2,9 +2,11 @@ package alert
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 )
 
 func init() {
@@ -81,7 +83,11 @@ func teamsCardOf(a Alert, changes int) teamsCard {
 		block.Type, block.Inlines = "RichTextBlock", []teamsRun{run}
 		card.Body = append(card.Body, block)
 	}
-	add(teamsBlock{}, teamsRun{Text: clip(a.Summary, teamsTitle), Weight: "Bolder", Color: teamsColors[a.Status]})
+	title := teamsRun{Text: clip(a.Summary, teamsTitle), Weight: "Bolder", Color: teamsColors[a.Status]}
+	if a.Status == compiler.Pass && slices.ContainsFunc(a.Checks, func(c Change) bool { return c.ClosedBy != history.Pass }) {
+		title.Color = "" // Nothing was repaired.
+	}
+	add(teamsBlock{}, title)
 	for _, line := range a.lines(changes) {
 		add(teamsBlock{Spacing: "Small"}, teamsRun{Text: line})
 	}

@@ -2,6 +2,8 @@ package alert
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -158,6 +160,39 @@ func TestTheEndOfAnExceptionIsAlerted(t *testing.T) {
 			flush(t, n, 0)
 			boxes[0].want(t, step.team...)
 			boxes[1].want(t, step.failures...)
+		}
+	}
+}
+
+func TestAnIncidentThatWorsensNeedsACauseForThat(t *testing.T) {
+	up, down := shop("a"), shop("a")
+	down.ID, down.Settings.DependsOn = "mart", []string{"shop"}
+	n, boxes := notifier(t.TempDir(), lockedStore{}, to("team"))
+	for night, step := range []struct {
+		up, down float64 // Offending rows.
+		want     string
+	}{
+		{1, 1, "shop [mart]"}, {1, 9, ""}, {10, 10, "shop [mart]"}, {100, 10, "shop [mart]"}, {100, 10, ""}, {100, 100, "mart []"}, {100, 100, ""},
+		{1000, 1000, "shop [mart]"}, {0, 1000, "mart []shop []"},
+	} {
+		for i, c := range []*contracts.Contract{up, down} {
+			rows, status := []float64{step.up, step.down}[i], "a=fail"
+			if rows == 0 {
+				status = "a=pass"
+			}
+			run := runOf(c, status)
+			c.Terms[0].Rule, run.Results[0].Value, run.Results[0].Unit = rule.Invalid{}, &rows, "rows"
+			if err := n.Enqueue(t.Context(), c, run); err != nil {
+				t.Fatal(err)
+			}
+		}
+		flush(t, n, 0)
+		var got []string
+		for _, a := range boxes[0].alerts {
+			got = append(got, fmt.Sprint(a.ContractID, " ", a.Affected))
+		}
+		if boxes[0].alerts = nil; strings.Join(slices.Sorted(slices.Values(got)), "") != step.want {
+			t.Errorf("night %d: got %q", night, got)
 		}
 	}
 }

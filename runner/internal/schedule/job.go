@@ -40,6 +40,7 @@ type job struct {
 	nextSlot atomic.Pointer[time.Time]
 
 	progress progress
+	gaveUpOn map[*job]*time.Time // The nextSlot of each job upstream that took too long.
 }
 
 // assignment is a plan, and when it was given.
@@ -49,7 +50,7 @@ type assignment struct {
 }
 
 func newJob(s *Scheduler, key jobKey) *job {
-	j := &job{jobKey: key, s: s, log: s.Log.With("contract", key.contractID, "server", key.server), wake: make(chan struct{}, 1)}
+	j := &job{jobKey: key, s: s, log: s.Log.With("contract", key.contractID, "server", key.server), wake: make(chan struct{}, 1), gaveUpOn: map[*job]*time.Time{}}
 	j.assigned.Store(&assignment{at: time.Now()})
 	return j
 }
@@ -126,7 +127,7 @@ func (j *job) save() {
 }
 
 func (j *job) runSlot(ctx, runs context.Context, plan *calendar.Plan, slot time.Time) {
-	if j.awaitJobs(ctx, j.relatives.Load().upstream, slot); ctx.Err() != nil {
+	if j.awaitUpstream(ctx, plan, slot); ctx.Err() != nil {
 		return
 	}
 	if !j.progress.Running.Equal(slot) {

@@ -326,3 +326,20 @@ func TestUpstreamRunsFirstAndItsAlertWaits(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowUpstreamCostsAFrequentContractNoSlot(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig) {
+		r.write("a", contract("a", "schedule: '*/2 * * * *', dependsOn: [b]", ""))
+		r.write("b", contract("b", "schedule: '2 * * * *'", ""))
+		r.during = func(_ context.Context, c *contracts.Contract) string {
+			if c.ID == "b" {
+				time.Sleep(9 * time.Minute)
+			}
+			return ""
+		}
+		r.start()
+		r.until("01-01 00:09")
+		r.want("a", "04", "02 pass 2", "04 pass 2", "06 pass 2", "08 pass 2")
+		r.until("01-01 00:13")
+	})
+}

@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/store"
 )
 
-// longestWait bounds how long a job waits for another, so that one which hangs stops no other.
-const longestWait = 10 * time.Minute
+// A job waits for those upstream until its own next slot, within these bounds, so that one which is slow stops no other.
+const shortestWait, longestWait = 10 * time.Second, 10 * time.Minute
 
 // relatives is a job's place among the others that have a plan.
 type relatives struct{ upstream, downstream []*job }
@@ -50,12 +50,26 @@ func (s *Scheduler) IsDue(contractID, server string) bool {
 	return found && j.(*job).isDue(time.Now())
 }
 
-func (j *job) awaitJobs(ctx context.Context, others []*job, slot time.Time) {
-	deadline := time.Now().Add(longestWait)
-	for slices.ContainsFunc(others, func(other *job) bool { return other.isDue(slot) }) && time.Now().Before(deadline) {
-		if !retry.Sleep(ctx, j.s.Poll/20, nil) {
-			return
+// awaitJobs returns those that are still due when the time is up.
+func (j *job) awaitJobs(ctx context.Context, others []*job, slot time.Time, patience time.Duration) []*job {
+	others = slices.Clone(others)
+	for deadline := time.Now().Add(patience); ; {
+		others = slices.DeleteFunc(others, func(other *job) bool { return !other.isDue(slot) })
+		if len(others) == 0 || !time.Now().Before(deadline) || !retry.Sleep(ctx, j.s.Poll/20, nil) {
+			return others
 		}
+	}
+}
+
+// awaitUpstream gives up on each of another job's slots only once.
+func (j *job) awaitUpstream(ctx context.Context, plan *calendar.Plan, slot time.Time) {
+	upstream := slices.DeleteFunc(slices.Clone(j.relatives.Load().upstream), func(other *job) bool {
+		pending, gaveUp := j.gaveUpOn[other]
+		return gaveUp && pending == other.nextSlot.Load()
+	})
+	patience := min(max(j.progress.after(plan, slot).Sub(slot), shortestWait), longestWait)
+	for _, other := range j.awaitJobs(ctx, upstream, slot, patience) {
+		j.gaveUpOn[other] = other.nextSlot.Load()
 	}
 }
 
@@ -65,7 +79,7 @@ func (j *job) holdAlerts(ctx context.Context, run store.Run) {
 		release := j.s.Pipeline.HoldAlerts(j.contractID)
 		j.s.working.Go(func() {
 			defer release()
-			j.awaitJobs(ctx, downstream, run.AsOf)
+			j.awaitJobs(ctx, downstream, run.AsOf, longestWait)
 		})
 	}
 }
