@@ -130,7 +130,7 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 	if err != nil {
 		return nil, err
 	}
-	texts, err := newestTexts(ctx, db, contractIDs)
+	texts, err := textsOf(ctx, db, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -190,15 +190,24 @@ func (c *ContractStatus) findCauses(lineage history.Lineage) {
 	}
 }
 
-// newestTexts gives, by hash, the texts of the contracts' newest regular runs.
-func newestTexts(ctx context.Context, db session, contractIDs []string) (map[string]contractRow, error) {
-	where, args := amongContracts(contractIDs)
-	rows, err := selectRows[contractRow](ctx, db, `
-		SELECT contract_hash, path, text FROM {{table "contract_texts"}} AS t
-		WHERE contract_hash IN (SELECT contract_hash FROM {{query "regular_runs"}} AS u WHERE age = 1 AND `+where+`)`, args...)
+// textsOf gives the rows' contracts by their hash.
+func textsOf(ctx context.Context, db session, rows []statusRow) (map[string]contractRow, error) {
 	texts := map[string]contractRow{}
+	var hashes []any
 	for _, row := range rows {
-		texts[row.ContractHash] = row
+		if row.CheckID == history.OutageCheck { // Each contract has one such row.
+			hashes = append(hashes, row.Hash)
+		}
 	}
-	return texts, err
+	for chunk := range slices.Chunk(hashes, keysPerLookup) {
+		found, err := selectRows[contractRow](ctx, db,
+			`SELECT contract_hash, path, text FROM {{table "contract_texts"}} AS t WHERE contract_hash IN (`+placeholders(len(chunk))+`)`, chunk...)
+		if err != nil {
+			return nil, err
+		}
+		for _, text := range found {
+			texts[text.ContractHash] = text
+		}
+	}
+	return texts, nil
 }

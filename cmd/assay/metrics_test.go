@@ -4,6 +4,9 @@ import (
 	"context"
 	"net/http/httptest"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -39,5 +42,47 @@ func TestReleasedMetricsAndHealth(t *testing.T) {
 	healthy := get("/healthz").Code
 	if stats.LastPoll = time.Now().Add(-time.Hour); healthy != 200 || get("/healthz").Code != 503 {
 		t.Errorf("health is %d, and then %d once stalled", healthy, get("/healthz").Code)
+	}
+}
+
+func TestEveryViewOfTheStateAgrees(t *testing.T) {
+	d := newDeployment(t)
+	d.addContract("stopped")
+	d.load("NULL")
+	for days := 5; days > 2; days-- {
+		d.wantExit(1, "run", "stopped.odcs.yaml", "--as-of", time.Now().AddDate(0, 0, -days).Format(time.RFC3339))
+	}
+	d.check(os.Remove(filepath.Join(d.dir, "stopped.odcs.yaml")))
+	d.wantExit(1, "run", ".")
+	if got := d.answer("SELECT string_agg(contract_id || ' ' || state || ' ' || open_incidents, '; ' ORDER BY contract_id) FROM status"); got != "shop failing 1; stopped overdue 1" {
+		t.Errorf("the view has %s", got)
+	}
+	if said := d.wantExit(2, "status"); !regexp.MustCompile(`(?s)^OVERDUE  stopped.*FAILING  shop.*1 overdue, 1 failing`).MatchString(said) {
+		t.Error(said)
+	}
+
+	scheduler, log := d.startScheduler("--cron", "@yearly", "--listen", "0")
+	server, serverLog := d.command("serve", "--listen", "0"), &logBuffer{}
+	server.Stderr = serverLog
+	d.check(server.Start())
+	for _, process := range []*exec.Cmd{scheduler, server} {
+		defer func() { _, _ = process.Process.Kill(), process.Wait() }()
+	}
+	d.await(serverLog.String, "Ctrl-C", 1)
+	served := func() string {
+		return "address=" + regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(serverLog.String())
+	}
+	for _, metrics := range []string{d.page(log, "/metrics"), d.page(served, "/metrics")} {
+		for _, want := range []string{
+			`contract_state{contract="shop",server="prod",state="failing"} 1`, `contract_state{contract="stopped",server="prod",state="overdue"} 1`,
+			`contract_state{contract="stopped",server="prod",state="failing"} 0`, `open_incidents{contract="shop",server="prod"} 1`,
+		} {
+			if !strings.Contains(metrics, "\nassay_"+want+"\n") {
+				t.Errorf("the metrics lack %s", want)
+			}
+		}
+	}
+	if page := d.page(served, "/"); !strings.Contains(page, "1 overdue") || !strings.Contains(page, "1 failing") {
+		t.Errorf("the dashboard shows other states:\n%s", page[strings.Index(page, "<main>"):])
 	}
 }

@@ -28,16 +28,17 @@ WITH weeks AS (
   WHERE r.status <> 'skipped' AND NOT r.in_outage
 ), current_runs AS (
   -- A backfill shows neither what the contract was at the time, nor whether the data could be read.
-  SELECT contract_id, server, {{time "l"}} AS as_of, started_at, run_id, contract_hash, owner, outage
-  FROM {{table "run_log"}} AS l
-  WHERE missed = 0 AND {{column "trigger"}} <> 'backfill'
+  SELECT
+    timed.*,
+    LAG(contract_hash) OVER (PARTITION BY contract_id, server ORDER BY as_of, started_at, run_id) AS earlier_hash,
+    LAG(outage) OVER (PARTITION BY contract_id, server ORDER BY as_of, started_at, run_id) AS earlier_outage
+  FROM (
+    SELECT contract_id, server, {{time "l"}} AS as_of, started_at, run_id, contract_hash, owner, outage
+    FROM {{table "run_log"}} AS l
+    WHERE missed = 0 AND {{column "trigger"}} <> 'backfill'
+  ) AS timed
 ), edits AS (
-  SELECT * FROM (
-    SELECT
-      contract_id, server, as_of, started_at, run_id, contract_hash,
-      LAG(contract_hash) OVER (PARTITION BY contract_id, server ORDER BY as_of, started_at, run_id) AS earlier_hash
-    FROM current_runs
-  ) AS ordered_runs
+  SELECT contract_id, server, as_of, started_at, run_id, contract_hash, earlier_hash FROM current_runs
   WHERE contract_hash <> COALESCE(earlier_hash, '') AND contract_hash IN (SELECT contract_hash FROM {{table "contract_checks"}})
   UNION ALL
   SELECT contract_id, server, as_of, as_of, run_id, '', '' FROM {{table "retirements"}}
@@ -61,7 +62,7 @@ WITH weeks AS (
   SELECT
     contract_id, server, '(outage)', '', as_of, started_at, run_id, CASE WHEN outage = '' THEN 'pass' ELSE 'error' END,
     FALSE, NULL, NULL, 'outage', 'error', owner, outage, '', outage <> ''
-  FROM current_runs
+  FROM current_runs WHERE outage <> '' OR earlier_outage <> ''
   UNION ALL
   SELECT contract_id, server, '(outage)', '', as_of, as_of, run_id, 'removed', FALSE, NULL, NULL, '', '', '', '', '', FALSE
   FROM {{table "retirements"}}
