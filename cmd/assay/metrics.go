@@ -72,6 +72,15 @@ func (read statusCollector) Collect(metrics chan<- prometheus.Metric) {
 	}
 }
 
+// outboxCollector says how many runs the states leave out.
+type outboxCollector func() int
+
+func (outboxCollector) Describe(chan<- *prometheus.Desc) {}
+
+func (pending outboxCollector) Collect(metrics chan<- prometheus.Metric) {
+	adder(metrics)(gauge, "outbox_depth", "Runs that wait for the results store.", float64(pending()))
+}
+
 type scheduleCollector func() runner.ScheduleStats
 
 // Describe names no metric beforehand, since the contracts come and go.
@@ -83,7 +92,7 @@ func (read scheduleCollector) Collect(metrics chan<- prometheus.Metric) {
 	stats := read()
 	add(gauge, "contracts", "Contracts that are loaded.", float64(stats.Loaded))
 	add(gauge, "bad_contract_files", "Files whose present text is not what runs.", float64(stats.BadFiles))
-	add(gauge, "outbox_depth", "Runs that wait for the results store.", float64(stats.PendingRuns))
+	outboxCollector(func() int { return stats.PendingRuns }).Collect(metrics)
 	add(gauge, "alert_queue_depth", "Alerts that wait to be delivered.", float64(stats.PendingAlerts))
 	for _, c := range stats.Contracts {
 		id := []string{c.ContractID, c.Server}

@@ -75,7 +75,7 @@ func TestEveryViewOfTheStateAgrees(t *testing.T) {
 	for _, metrics := range []string{d.page(log, "/metrics"), d.page(served, "/metrics")} {
 		for _, want := range []string{
 			`contract_state{contract="shop",server="prod",state="failing"} 1`, `contract_state{contract="stopped",server="prod",state="overdue"} 1`,
-			`contract_state{contract="stopped",server="prod",state="failing"} 0`, `open_incidents{contract="shop",server="prod"} 1`,
+			`contract_state{contract="stopped",server="prod",state="failing"} 0`, `open_incidents{contract="shop",server="prod"} 1`, "outbox_depth 0",
 		} {
 			if !strings.Contains(metrics, "\nassay_"+want+"\n") {
 				t.Errorf("the metrics lack %s", want)

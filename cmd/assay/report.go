@@ -80,7 +80,7 @@ func (a *app) serve(ctx context.Context, where storeFlags, address string) error
 	}
 	results, mux := pipeline.Store(), http.NewServeMux()
 	mux.Handle("/", dashboard.Handler(results))
-	mux.Handle("GET /metrics", metricsOf(statusCollector(pipeline.RecentStatus)))
+	mux.Handle("GET /metrics", metricsOf(statusCollector(pipeline.RecentStatus), outboxCollector(results.Pending)))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	if listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		server.Handler = dashboard.LocalOnly(server.Handler)

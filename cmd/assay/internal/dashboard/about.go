@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,17 +31,19 @@ func conditions(c *contracts.Contract) []named {
 // channel is where to ask for help. Its Link is empty unless the address is safe to follow.
 type channel struct{ Name, Link, Description string }
 
+// login is the part of an address that may hold a password.
+var login = regexp.MustCompile(`://[^/\s]*@`)
+
 func channels(c *contracts.Contract) (all []channel) {
 	for _, support := range c.Support {
+		if invitation := detail(c, "support."+support+".invitationUrl"); invitation != "" {
+			support += " " + invitation
+		}
+		support = login.ReplaceAllString(support, "://")
 		at := strings.LastIndexByte(support, ' ') + 1
 		name, address := strings.TrimSpace(support[:at]), support[at:]
-		parsed, err := url.Parse(address)
-		switch {
-		case err != nil || !slices.Contains([]string{"https", "http", "mailto"}, parsed.Scheme) || vars.Has(address):
+		if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"https", "http", "mailto"}, parsed.Scheme) || vars.Has(address) {
 			name, address = support, ""
-		case parsed.User != nil: // It may be a password.
-			parsed.User = nil
-			address = parsed.String()
 		}
 		all = append(all, channel{name, address, detail(c, "support."+name+".description")})
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
@@ -36,7 +35,7 @@ func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
 	}
 	p := checkPage{
 		CheckDetail: record, Contract: c, Anchor: address{c.ID, c.Server, r.CheckID, r.Window}.id(),
-		Judged: c.judged(record), Counted: c.counts(record), Charts: chartsOf(points), SQL: badrows.Script(r.FailingSQL),
+		Judged: c.judged(record), Counted: c.counts(record), Charts: chartsOf(points),
 		Mutes: s.mutesWhere(func(m history.Mute) bool { return m.Covers(c.ID, r.CheckID) }),
 	}
 	if record.Measured > 0 {
@@ -56,8 +55,9 @@ func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
 	p.Incidents = listOf(own)
 	p.Runs = points[max(0, len(points)-stripRuns):]
 	slices.Reverse(p.Runs)
-	if r.FailingSQL != "" && (r.Status == compiler.Fail || r.Status == compiler.Warn) && !record.Retired {
-		p.Export = exportCommand(c.Path, c.Server, c.terms[r.CheckID], r)
+	p.SQL = c.pasteableSQL(r)
+	if r.FailingSQL != "" && (r.Status == compiler.Fail || r.Status == compiler.Warn) && (p.Counted || !record.Retired) {
+		p.Export = c.exportCommand(r)
 	}
 	return p
 }

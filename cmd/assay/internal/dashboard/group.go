@@ -107,6 +107,9 @@ func (s *site) checkRow(p *contractPage, record store.CheckDetail, oneOfSeveral 
 	if p.LastRun.Sub(row.AsOf) > day {
 		notes = append(notes, "last checked "+date(row.AsOf))
 	}
+	if row.Status == compiler.Skipped && slices.ContainsFunc(p.incidents, func(i incident) bool { return i.IsOpen && i.CheckID == row.CheckID && i.Window == row.Window }) {
+		notes = append(notes, "its incident is still open, and counts")
+	}
 	statuses := make([]compiler.Status, stripRuns)
 	for i, point := range record.Recent {
 		if at := stripRuns - len(record.Recent) + i; at >= 0 {

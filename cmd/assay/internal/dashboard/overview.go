@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
@@ -17,6 +19,8 @@ type overviewPage struct {
 	NotPassing, Waiting      int
 	Owners                   []string
 	Brief                    bool
+	// InDoubt is set if runs that do not count may have found something.
+	InDoubt bool
 }
 
 type stateCount struct {
@@ -51,11 +55,13 @@ func (s *site) overview(summaries []store.ContractSummary) overviewPage {
 		switch {
 		case summary.Current == nil:
 			p.Stateless.Rows = append(p.Stateless.Rows, row)
+			p.InDoubt = p.InDoubt || history.IsBroken(summary.Status)
 		case summary.Current.State == store.StateRetired:
 			p.Retired.Rows = append(p.Retired.Rows, row)
 		default:
 			p.Live.Rows = append(p.Live.Rows, row)
 			p.count(summary.Current.State)
+			p.InDoubt = p.InDoubt || summary.Current.OneOffRuns+summary.Current.OpenIncidents > 0
 		}
 	}
 	slices.Sort(p.Owners)
@@ -80,6 +86,9 @@ func (s *site) overviewRow(summary store.ContractSummary) overviewRow {
 	}
 	summary.Owner = cmp.Or(summary.Owner, "No owner")
 	open := s.openIncidents(summary.Current)
+	if at := slices.IndexFunc(open, func(i incident) bool { return i.Status == compiler.Error }); at >= listed {
+		open[listed-1] = open[at] // It is what makes the state an error.
+	}
 	return overviewRow{
 		ContractSummary: summary, Name: s.names.of(summary.ContractID, summary.ContractPath, summary.ContractText),
 		Link: s.link(address{contract: summary.ContractID, server: summary.Server}),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/vars"
 )
 
 // promise is what a term says, with its values as the contract writes them.
@@ -46,7 +47,7 @@ func serviceLevel(term *contracts.Term) string {
 	switch r := term.Rule.(type) {
 	case rule.Freshness:
 		if r.Limit.Value == "" {
-			return "seconds since the newest " + column
+			return "the age of the newest " + column
 		} else if term.Kind == "frequency" {
 			return fmt.Sprintf("a new %s every %s", column, r.Limit)
 		}
@@ -115,13 +116,21 @@ func measure(term *contracts.Term) string {
 	return rule.Describe(term.Rule)
 }
 
-var quotedOrSeparator = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[:,]`)
+const quoted = `"(?:[^"\\]|\\.)*"`
 
-// spaced lets a rule that was stored as (key:"value",…) be read, and wrapped.
+var quotedOrSeparator, keyAndText = regexp.MustCompile(quoted + `|[:,]`), regexp.MustCompile(`[\w-]+:` + quoted)
+
+// spaced lets a rule that was stored as (key:"value",…) be read, and wrapped. It hides what may be a secret.
 func spaced(wording string) string {
 	if !strings.HasSuffix(wording, ")") {
 		return wording
 	}
+	wording = keyAndText.ReplaceAllStringFunc(wording, func(pair string) string {
+		if key, _, _ := strings.Cut(pair, ":"); vars.MayBeSecret(key) {
+			return key + `:"…"`
+		}
+		return pair
+	})
 	return quotedOrSeparator.ReplaceAllStringFunc(wording, func(part string) string {
 		if len(part) == 1 {
 			return part + " "
@@ -135,7 +144,9 @@ func tolerance(term *contracts.Term) (words string) {
 	e := term.Expect
 	must, warn := rule.DescribeThresholds(e.Must), rule.DescribeThresholds(e.Warn)
 	unit := ""
-	if e.Percent {
+	if _, isAge := term.Rule.(rule.Freshness); isAge {
+		unit = "seconds"
+	} else if e.Percent {
 		unit = "percent"
 	}
 	countsOffenders := term.Rule.Traits().CountsOffenders
@@ -143,6 +154,8 @@ func tolerance(term *contracts.Term) (words string) {
 	case e.Mostly != "":
 		words = ", for a share of at least " + e.Mostly + " of the values"
 	case must == "", countsOffenders && must == "= 0":
+	case countsOffenders && strings.Contains(must, ">"): // It asks for some, so they are no exception.
+		words = "; cases that are not: " + limits(must, unit)
 	case countsOffenders && e.Percent:
 		words = ", except in " + limits(must, unit) + " of rows"
 	case countsOffenders:

@@ -20,6 +20,8 @@ description: {purpose: What was sold., usage: For reports., limitations: No refu
 support:
   - {channel: Help desk, url: 'https://ann:hunter2@help.example/shop', description: Weekdays.}
   - {channel: mail, url: 'mailto:shop@example.com'}
+  - {channel: files, url: 'ftp://ann:hunter2@files.example'}
+  - {channel: chat, invitationUrl: 'https://chat.example/join'}
   - {channel: trap, url: 'javascript:alert(1)'}
 customProperties:
   - {property: password, value: hunter2}
@@ -41,7 +43,7 @@ schema:
       - {type: text, description: Totals agree with the ledger.}
       - {type: sql, query: 'SELECT SUM(amount) FROM {object}', mustBe: 125000}
       - {type: custom, engine: assay, implementation: {condition: amount < 9000, where: "status = 'paid'"}}
-      - {type: custom, engine: other, implementation: {drift: "a,b", most: 0.6}}
+      - {type: custom, engine: other, implementation: {drift: "a,b", most: 0.6, token: hunter2}}
 slaProperties:
   - {property: timeOfAvailability, value: '09:00', element: orders.at}
   - {property: retention, value: 7, unit: y, element: orders.at}
@@ -70,10 +72,10 @@ func TestEveryPromiseIsInTheContractsWords(t *testing.T) {
 		"id.unique unique", "found in sales (id)", "matching ^[a-z]+$", "<= 9 characters", "one of " + manyValues, "never NULL, except in < 5% of rows", ">= 0.5",
 		"rows > 10 and < 2,000", "Totals agree with the ledger.", "the query's result = 125,000: SELECT SUM(amount) FROM {object}",
 		"every row meets this: amount < 9000 , where status = 'paid'", "delivered by 09:00", "Expected by 09:00", "no at is older than 7 y",
-		"the newest at is at most 4 h old", `other (drift: "a,b", most: "0.6")`, "500 rows/s", "repaired within 2 d",
+		"the newest at is at most 4 h old", `other (drift: "a,b", most: "0.6", token: "…")`, "500 rows/s", "repaired within 2 d",
 	} {
 		wantInOrder(t, textOf(page), words)
 	}
-	wantInOrder(t, page, `href="https://help.example/shop"`, `href="mailto:shop@example.com"`, "trap javascript:alert(1)")
+	wantInOrder(t, page, `href="https://help.example/shop"`, `href="mailto:shop@example.com"`, "files ftp://files.example", `href="https://chat.example/join"`, "trap javascript:alert(1)")
 	wantNone(t, page, "28.8 h", "hunter2", `href="javascript`, "ZgotmplZ")
 }

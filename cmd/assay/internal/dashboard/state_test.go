@@ -117,3 +117,27 @@ func TestMutesExceptionsAndCausesAreShown(t *testing.T) {
 	wantInOrder(t, served(t, results, "?contract=source&server=prod&check=t.rowCount"), muted)
 	wantInOrder(t, served(t, results, "?contract=legacy&server=prod&check=t.rowCount"), "makes this a warning: rows from before the migration")
 }
+
+func TestOneOffRunsLeaveNoPageLookingAllWell(t *testing.T) {
+	runs := nights(t, "shop", 11, "pff")
+	for i := 1; i < len(runs); i++ {
+		runs[i].OneOff, runs[i].Results[0].Window = true, "1d"
+	}
+	results := storeWith(t, runs...)
+	page := served(t, results, "")
+	wantInOrder(t, page, "one-off runs are not counted", "Passing The shop", "Not counted: 2 later runs")
+	wantNone(t, page, "is kept")
+	wantInOrder(t, served(t, results, "?contract=shop&server=prod"), "Not counted: 2 later runs")
+}
+
+func TestTheExportCommandFollowsAMovedFile(t *testing.T) {
+	runs := nights(t, "shop", 11, "ff")
+	runs[1].Results[0].Source, runs[1].Results[0].FailingSQL = "moved/shop.yaml:2", "SELECT 1"
+	wantInOrder(t, served(t, storeWith(t, runs...), "?contract=shop&server=prod&check=t.rowCount"), "assay export moved/shop.yaml --server prod")
+}
+
+func TestASkippedCheckSaysThatItsIncidentCounts(t *testing.T) {
+	runs := nights(t, "shop", 11, "ff")
+	runs[1].Results[0].Status = compiler.Skipped
+	wantInOrder(t, served(t, storeWith(t, runs...), "?contract=shop&server=prod"), "The shop Failing", "Skipped rowCount its incident is still open")
+}

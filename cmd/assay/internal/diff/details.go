@@ -2,11 +2,11 @@ package diff
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/vars"
 )
 
 // Keys that affect no check are reported for review, except these.
@@ -43,7 +43,7 @@ func (c *comparison) compareDetails(about Change, before, after []contracts.Deta
 		const longestShown = 80
 		switch {
 		case was == is, ignoresAddOrRemove(key) && (was == "" || is == ""):
-		case !strings.HasPrefix(was, "(") && !strings.HasPrefix(is, "(") && len(was+is) <= longestShown && !mayBeSecret.MatchString(key):
+		case !strings.HasPrefix(was, "(") && !strings.HasPrefix(is, "(") && len(was+is) <= longestShown && !vars.MayBeSecret(key):
 			c.compareText(about, impact, key, was, is)
 		case was == "":
 			c.add(about, impact, "%s added", key)
@@ -54,10 +54,6 @@ func (c *comparison) compareDetails(about Change, before, after []contracts.Deta
 		}
 	}
 }
-
-// mayBeSecret matches keys whose values must not be printed, since a diff may be posted on
-// a pull request.
-var mayBeSecret = regexp.MustCompile(`(?i)passw|pwd|secret|token|credential|key$|connection|dsn|url$`)
 
 const serverPrefix = "servers."
 

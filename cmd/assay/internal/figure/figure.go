@@ -82,14 +82,14 @@ type Unit struct {
 // UnitOf is the unit in which a result's figures are shown.
 func UnitOf(r compiler.Result) Unit { return styleOf(r).Unit }
 
-// unitFor gives a time the largest unit of which it has three, so that 50 h stays in hours.
+// unitFor gives a time the largest unit of which it has three, so that 50 h stays in hours, as does a limit of 100 h.
 func unitFor(unit string, value float64) Unit {
 	if unit != "seconds" {
 		return Unit{1, map[string]string{"percent": "%"}[unit]}
 	}
 	size := math.Abs(value)
 	switch {
-	case size >= 3*86400:
+	case size >= 10*86400 || size >= 3*86400 && math.Mod(size, 86400) == 0:
 		return Unit{86400, " d"}
 	case size >= 3*3600 || size > 0 && math.Mod(size, 3600) == 0:
 		return Unit{3600, " h"}
