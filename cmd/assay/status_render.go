@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,17 +82,21 @@ func statusTable(statuses []store.ContractStatus, mutes []history.Mute, now time
 		if c.Owner != "" {
 			facts = c.Owner + ", " + facts
 		}
-		line := wrap(fmt.Sprintf("%s on %s (%s)%s", c.ContractID, c.Server, facts, muted(mutedUntil(mutes, now, c.ContractID, history.OverdueCheck))), indent)
+		allMutedUntil := mutedUntil(mutes, now, c.ContractID, "") // Only a mute of every check covers the empty id.
+		line := wrap(fmt.Sprintf("%s on %s (%s)%s", c.ContractID, c.Server, facts, muted(allMutedUntil)), indent)
 		out.WriteString(colors.status(stateColors[c.State], strings.ToUpper(string(c.State))) + line[len(c.State):])
 		if c.OneOffRuns > 0 && c.State != store.StateRetired {
 			out.WriteString(wrap("Not counted: "+quantity(c.OneOffRuns, "later run")+" with --select, --tag or --window", indent+"  "))
 		}
 		for _, i := range c.Incidents[:min(len(c.Incidents), mostListed)] {
-			text := fmt.Sprintf("%s %s, since %s", cmp.Or(statusLabels[i.Status], string(i.Status)), i.CheckID, i.OpenedAt.Format(minuteLayout))
+			text := fmt.Sprintf("%s %s, since %s", statusLabels[i.Status], i.CheckID, i.OpenedAt.Format(minuteLayout))
 			if i.Cause != "" {
 				text += "; likely cause: " + i.Cause
 			}
-			out.WriteString(colors.faint(strings.TrimSuffix(wrap(text+muted(i.MutedUntil), indent+"  "), "\n")) + "\n")
+			if !i.MutedUntil.Equal(allMutedUntil) {
+				text += muted(i.MutedUntil)
+			}
+			out.WriteString(colors.faint(strings.TrimSuffix(wrap(text, indent+"  "), "\n")) + "\n")
 		}
 		if more := len(c.Incidents) - mostListed; more > 0 {
 			out.WriteString(colors.faint(fmt.Sprintf("%s  and %d more", indent, more)) + "\n")

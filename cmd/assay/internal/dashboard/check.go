@@ -16,6 +16,7 @@ type checkPage struct {
 	Anchor      string
 	Judged      checkRow
 	Counted     bool
+	IsStale     bool // Its 30 days ended some time ago.
 	Attainment  string
 	Failed      int
 	BudgetShare float64 // The percentage that is left.
@@ -55,7 +56,7 @@ func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
 	p.Incidents = listOf(own)
 	p.Runs = points[max(0, len(points)-stripRuns):]
 	slices.Reverse(p.Runs)
-	p.SQL = c.pasteableSQL(r)
+	p.SQL, p.IsStale = c.pasteableSQL(r), s.now.Sub(record.Newest.AsOf) > 2*day
 	if r.FailingSQL != "" && (r.Status == compiler.Fail || r.Status == compiler.Warn) && (p.Counted || !record.Retired) {
 		p.Export = c.exportCommand(r)
 	}

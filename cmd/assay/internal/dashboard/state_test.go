@@ -38,6 +38,7 @@ func TestRunsThatStopAreOverdue(t *testing.T) {
 	wantInOrder(t, served(t, results, ""), "The contract needs attention", "1 overdue", date(now), "Overdue The shop", "No run since "+moment(night(-9)),
 		"20 days ago", "Passing: 5 days, No run: 25 days")
 	wantInOrder(t, served(t, results, "?contract=shop&server=prod"), "The shop Overdue", "may no longer be true")
+	wantInOrder(t, served(t, storeWith(t, nights(t, "shop", -9, "p")...), "?contract=shop&server=prod&check=t.rowCount"), "Passed in 30 days to "+date(night(-9)))
 }
 
 func TestRunsInTheOutboxAreNoticed(t *testing.T) {
