@@ -40,6 +40,7 @@ type reading struct {
 	askedAt time.Time
 	done    chan struct{}
 
+	took     time.Duration
 	err      error
 	statuses []store.ContractStatus
 	// The statuses hold until then, unless the starts of the contracts' last runs change.
@@ -47,11 +48,14 @@ type reading struct {
 	starts     map[history.Contract]time.Time
 }
 
-// read asks a file each time, and a warehouse only if the last reading is too old or no longer holds.
+// read asks again if the last reading no longer holds, or else once a file has rested or a warehouse's is too old.
 // A reading goes on after ctx ends, so that a slow store's answer is there for the next caller.
 func (c *statusCache) read(ctx context.Context, isTooOld func(*reading) bool) (*reading, error) {
+	if !c.p.inWarehouse {
+		isTooOld = (*reading).hasRested
+	}
 	c.mu.Lock()
-	if last := c.latest; last == nil || last.isDone() && (!c.p.inWarehouse || isTooOld(last) || time.Now().After(last.holdsUntil)) {
+	if last := c.latest; last == nil || last.isDone() && (isTooOld(last) || time.Now().After(last.holdsUntil)) {
 		c.latest = &reading{askedAt: time.Now().Round(0), done: make(chan struct{})} // By the wall clock, which goes on while a machine is suspended.
 		go c.latest.fill(context.WithoutCancel(ctx), c.p, last)
 	}
@@ -65,6 +69,9 @@ func (c *statusCache) read(ctx context.Context, isTooOld func(*reading) bool) (*
 	}
 }
 
+// hasRested keeps readings to a tenth of the time, since a reader keeps writers from a file.
+func (r *reading) hasRested() bool { return time.Since(r.askedAt) > min(10*r.took, time.Minute) }
+
 func (r *reading) isDone() bool {
 	select {
 	case <-r.done:
@@ -77,6 +84,7 @@ func (r *reading) isDone() bool {
 // fill asks a cheap question first, which spares reading all results while nothing has run.
 func (r *reading) fill(ctx context.Context, p *Pipeline, last *reading) {
 	defer close(r.done)
+	defer func() { r.took = time.Since(r.askedAt) }()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	r.starts, r.err = p.history.LastStarts(ctx)
