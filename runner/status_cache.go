@@ -48,11 +48,12 @@ type reading struct {
 	starts     map[history.Contract]time.Time
 }
 
-// read asks again if the last reading no longer holds, or else once a file has rested or a warehouse's is too old.
+// read asks the store again if the last reading is too old or no longer holds.
 // A reading goes on after ctx ends, so that a slow store's answer is there for the next caller.
-func (c *statusCache) read(ctx context.Context, isTooOld func(*reading) bool) (*reading, error) {
-	if !c.p.inWarehouse {
-		isTooOld = (*reading).hasRested
+func (c *statusCache) read(ctx context.Context, isTooOldForWarehouse func(*reading) bool) (*reading, error) {
+	isTooOld := (*reading).isTooOldForFile
+	if c.p.inWarehouse {
+		isTooOld = isTooOldForWarehouse
 	}
 	c.mu.Lock()
 	if last := c.latest; last == nil || last.isDone() && (isTooOld(last) || time.Now().After(last.holdsUntil)) {
@@ -69,8 +70,10 @@ func (c *statusCache) read(ctx context.Context, isTooOld func(*reading) bool) (*
 	}
 }
 
-// hasRested keeps readings to a tenth of the time, since a reader keeps writers from a file.
-func (r *reading) hasRested() bool { return time.Since(r.askedAt) > min(10*r.took, time.Minute) }
+// isTooOldForFile lets a slow reading be reused for longer, since nothing can write to a file while it is read.
+func (r *reading) isTooOldForFile() bool {
+	return time.Since(r.askedAt) > min(10*r.took, time.Minute)
+}
 
 func (r *reading) isDone() bool {
 	select {
