@@ -22,7 +22,7 @@ func (k *check) anomaly(r rule.Anomaly) (judge, error) {
 	if _, isAnomaly := k.contract.Terms[i].Rule.(rule.Anomaly); isAnomaly {
 		return nil, fmt.Errorf("%s is itself an anomaly rule", r.CheckID)
 	}
-	watched := k.check(k.contract.Terms[i])
+	watched := k.sibling(k.contract.Terms[i])
 	if watched.problem != nil {
 		return nil, fmt.Errorf("%s cannot be measured: %w", r.CheckID, watched.problem)
 	}
@@ -32,22 +32,22 @@ func (k *check) anomaly(r rule.Anomaly) (judge, error) {
 	}
 	k.measures, k.unit = watched.measures, watched.unit
 	return func(v values) verdict {
-		now := watched.verdict(v.day)
+		now := watched.verdict(v)
 		value := float(now.value)
 		if value == nil {
 			return verdictf(Skipped, "%s has no value to judge: %s", r.CheckID, now.message)
 		}
-		judged := k.againstHistory(watched, *value)
+		judged := k.againstHistory(watched, v, *value)
 		judged.value, judged.rows = now.value, now.rows
 		return judged
 	}, nil
 }
 
-func (k *check) againstHistory(watched *check, value float64) verdict {
+func (k *check) againstHistory(watched *check, at values, value float64) verdict {
 	checkID := watched.term.CheckID
 	var past []forecast.Point
 	if k.Inputs.History != nil {
-		for _, point := range k.Inputs.History.Values[k.seriesOf(watched.term)] {
+		for _, point := range k.Inputs.History.Values[k.seriesAt(watched.term, at)] {
 			past = append(past, forecast.Point{At: point.AsOf, Value: point.Value})
 		}
 	}

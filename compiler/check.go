@@ -39,10 +39,10 @@ type check struct {
 // judge gives the verdict on the measured values.
 type judge func(values) verdict
 
-// values reads the measures of one day of a backfill, or of an ordinary run.
-type values struct{ day int }
+// values reads the measures of the whole or of one segment, in an ordinary run or on one day of a backfill.
+type values scan.Group
 
-func (v values) of(m *scan.Measure) sql.Value { return m.Value(v.day) }
+func (v values) of(m *scan.Measure) sql.Value { return m.Value(scan.Group(v)) }
 
 // count reads a measure that is always a number.
 func (v values) count(m *scan.Measure) *big.Rat { return cmp.Or(v.of(m).Number, new(big.Rat)) }
@@ -93,6 +93,9 @@ func (c *compilation) check(term *contracts.Term) *check {
 	return k
 }
 
+// sibling is the check of another term, which this one is judged by.
+func (k *check) sibling(term *contracts.Term) *check { return k.check(term) }
+
 // settings are those of the term's object, or else of the contract.
 func (k *check) settings() contracts.Settings {
 	if k.term.Object != nil {
@@ -134,7 +137,7 @@ func (k *check) failsBackfill() bool {
 	}
 	switch k.term.Rule.(type) {
 	case rule.Exists, rule.Broken:
-		if v := k.verdict(0); v.status == Fail || v.status == Error {
+		if v := k.verdict(values{}); v.status == Fail || v.status == Error {
 			k.problem = errors.New(v.message)
 			return true
 		}
@@ -142,7 +145,7 @@ func (k *check) failsBackfill() bool {
 	return false
 }
 
-func (k *check) verdict(day int) verdict {
+func (k *check) verdict(at values) verdict {
 	failure := k.failure()
 	switch _, skipped := errors.AsType[skip](failure); {
 	case skipped:
@@ -152,11 +155,11 @@ func (k *check) verdict(day int) verdict {
 	case slices.ContainsFunc(k.measures, (*scan.Measure).Pending):
 		return verdict{status: Error, message: "its statement was not run"}
 	}
-	if v, decided := firstVerdict(k.gates, day); decided {
+	if v, decided := firstVerdict(k.gates, at); decided {
 		return v
 	}
-	judged := k.judge(values{day})
-	if v, decided := firstVerdict(k.passGates, day); decided && judged.status == Pass {
+	judged := k.judge(at)
+	if v, decided := firstVerdict(k.passGates, at); decided && judged.status == Pass {
 		return v
 	}
 	if remark := k.term.Expect.Remark; remark != "" {
@@ -165,20 +168,20 @@ func (k *check) verdict(day int) verdict {
 	return judged
 }
 
-func firstVerdict(judges []judge, day int) (verdict, bool) {
+func firstVerdict(judges []judge, at values) (verdict, bool) {
 	for _, judge := range judges {
-		if v := judge(values{day}); v.status != "" {
+		if v := judge(at); v.status != "" {
 			return v, true
 		}
 	}
 	return verdict{}, false
 }
 
-func (k *check) result(day int) Result {
-	measured, term := k.verdict(day), k.term
-	v, reason := k.excuse(measured, day)
+func (k *check) result(at values) Result {
+	measured, term := k.verdict(at), k.term
+	v, reason := k.excuse(measured, at)
 	r := Result{
-		CheckID: term.CheckID, Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags,
+		CheckID: term.CheckID + at.Segment, Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags,
 		Dimension: dimension(term), Severity: cmp.Or(term.Severity, "error"),
 		Status: v.status, Value: float(v.value), Unit: k.unit, Expected: cmp.Or(v.expected, k.expected),
 		Low: float(cmp.Or(v.low, k.low)), High: float(cmp.Or(v.high, k.high)),
@@ -202,7 +205,7 @@ func (k *check) result(day int) Result {
 	r.Objective = float(scalar.Number(strings.TrimSuffix(k.settings().Objective, "%")))
 	if k.windowed && k.table.window != nil {
 		edges := k.table.window.edges
-		r.WindowStart, r.WindowEnd = new(edges[day].UTC()), new(edges[day+1].UTC())
+		r.WindowStart, r.WindowEnd = new(edges[at.Day].UTC()), new(edges[at.Day+1].UTC())
 	}
 	return r
 }

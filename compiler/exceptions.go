@@ -67,7 +67,7 @@ func (k *check) exceptions() []contracts.Exception {
 
 // excuse makes a broken verdict a warning if any exception covers it, and gives that
 // one's reason. Otherwise the message says why each of them does not.
-func (k *check) excuse(v verdict, day int) (_ verdict, reason string) {
+func (k *check) excuse(v verdict, at values) (_ verdict, reason string) {
 	if !v.isBroken() {
 		return v, ""
 	}
@@ -78,7 +78,7 @@ func (k *check) excuse(v verdict, day int) (_ verdict, reason string) {
 			refusals = append(refusals, "its exception is not valid: "+err.Error())
 			continue
 		}
-		covered, remark := k.covers(e, v, day)
+		covered, remark := k.covers(e, v, at.Day)
 		if covered {
 			v.status, v.message = Warn, v.message+"; "+remark
 			return v, e.Reason

@@ -52,7 +52,7 @@ func (p *execution) Results() []Result { return p.results(0) }
 func (p *execution) results(day int) []Result {
 	results := make([]Result, 0, len(p.checks))
 	for _, k := range p.checks {
-		results = append(results, k.result(day))
+		results = append(results, k.result(values{Day: day}))
 	}
 	return results
 }

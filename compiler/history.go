@@ -134,7 +134,7 @@ func (k *check) staysOpen(incident history.Incident) func(values) bool {
 	case rule.TimeToNotify, rule.TimeToRepair, rule.Availability: // Nobody can repair availability: it only recovers with time.
 		return never
 	}
-	if k.seriesOf(term) != incident.Series {
+	if k.seriesAt(term, values{}) != incident.Series {
 		return never
 	}
 	if !k.selects(term) {
@@ -143,15 +143,15 @@ func (k *check) staysOpen(incident history.Incident) func(values) bool {
 	}
 	again := k.check(term)
 	return func(v values) bool {
-		judged, reason := again.excuse(again.verdict(v.day), v.day)
+		judged, reason := again.excuse(again.verdict(v), v)
 		state, _ := history.Next(history.State{Newest: history.Mark{Status: history.Fail}}, history.Mark{Status: string(judged.status)})
 		return state.IsOpen() && reason == ""
 	}
 }
 
-func (c *compilation) seriesOf(term *contracts.Term) history.Series {
+func (c *compilation) seriesAt(term *contracts.Term, at values) history.Series {
 	if term.Object == nil {
 		return history.Series{CheckID: term.CheckID}
 	}
-	return history.Series{CheckID: term.CheckID, Window: c.windowLabel(term.Object)}
+	return history.Series{CheckID: term.CheckID + at.Segment, Window: c.windowLabel(term.Object)}
 }

@@ -23,7 +23,7 @@ func (p *execution) List(want badrows.Want) func() []badrows.Table {
 		if !k.hasOffenders() {
 			continue
 		}
-		isBroken := k.verdict(0).isBroken()
+		isBroken := k.verdict(values{}).isBroken()
 		switch {
 		case want.Samples > 0 && isBroken:
 			lists = append(lists, k.sample(want.Samples))

@@ -50,6 +50,13 @@ type Result struct {
 	FailingSQL string `json:"failing_sql,omitempty"`
 	// Exception is the reason of the exception that covers this result, if one does.
 	Exception string `json:"exception,omitempty"`
+
+	// Segment is set if the result is that of one segment. It holds each column's value, with nil for NULL.
+	Segment map[string]*string `json:"segment,omitempty"`
+	// LastRowsAt is when the segment was last known to have rows, if it ever was.
+	LastRowsAt *time.Time `json:"last_rows_at,omitempty"`
+	// Ended marks the last result of a segment. It is skipped, and closes the segment's incident as removed.
+	Ended bool `json:"ended,omitempty"`
 }
 
 // Worst is the status of a whole run: error over fail over warn over pass. It

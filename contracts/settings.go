@@ -19,7 +19,7 @@ import (
 const settingsProperty = "assay"
 
 var settingKeys = []string{"schedule", "timezone", "window", "windowColumn", "windowKeys", "deliverySpan",
-	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions"}
+	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions", segmentsKey}
 
 // customProperty is the value of an element's custom property, or nil.
 func customProperty(n *doc.Node, name string) *doc.Node {

@@ -41,6 +41,7 @@ func (r *reader) readObjectTerms(s scope) {
 			r.readQuality(s, entry.Value)
 		}
 	}
+	r.addSegments(s)
 }
 
 func (r *reader) readPropertyTerms(parent scope, properties []*Property) {

@@ -131,12 +131,12 @@ func (r *Runner) check(ctx context.Context, request Request, earlier *recall) (o
 	if outcome.Err = context.Cause(ctx); outcome.Err != nil {
 		return outcome
 	}
+	if request.History == nil {
+		request.History = (*past.History)(earlier.historyOf(ctx, request))
+	}
 	if request.Trigger == store.Backfill {
 		outcome.Runs, outcome.LeftOut, outcome.Err = r.backfill(ctx, request.Contract, request.FirstDay, request.LastDay, request.Options)
 		return outcome
-	}
-	if request.History == nil {
-		request.History = (*past.History)(earlier.historyOf(ctx, request))
 	}
 	run, tables, err := r.runAndList(ctx, request.Contract, request.Options, badrows.Want{Samples: request.Samples})
 	if err != nil {

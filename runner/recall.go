@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/internal/calendar"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/store"
 )
 
 // recallTimeout keeps a store that does not answer from holding up a run for long.
@@ -31,7 +32,12 @@ func (c *recall) historyOf(ctx context.Context, request Request) *history.Histor
 	contract, r, past := request.Contract, c.p.options.Runner, &history.History{}
 	if history.NeedsOf(contract).Any() {
 		server, _, _ := r.server(contract, request.Options)
-		past = c.read(ctx, contract, server, cmp.Or(request.AsOf, time.Now()))
+		asOf := cmp.Or(request.AsOf, time.Now())
+		if request.Trigger == store.Backfill {
+			// The night's run for the day before the first has its as-of within the first.
+			asOf = request.FirstDay.AddDate(0, 0, 1).Add(-time.Microsecond)
+		}
+		past = c.read(ctx, contract, server, asOf)
 	}
 	if slices.ContainsFunc(contract.Terms, func(t *contracts.Term) bool { _, is := t.Rule.(rule.TimeToDetect); return is }) {
 		past.LongestGap = calendar.LongestGap(contract, calendar.DefaultsOf(r.config, c.cron))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/books"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 )
 
@@ -28,8 +29,12 @@ func (r *Run) Describe(contract *contracts.Contract) {
 			seen[checkID], r.Declared = true, append(r.Declared, check)
 		}
 	}
+	groups := history.Groups(contract)
 	for _, term := range contract.Terms {
 		declare(term.CheckID, term.Object)
+		for _, group := range groups[term] {
+			declare(group, term.Object)
+		}
 	}
 	for _, object := range contract.Objects {
 		declare(object.Name+".window", object)

@@ -121,7 +121,8 @@ func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]Che
 		key, check := [2]string{row.ContractID, row.Server}, budgets[row.SeriesID]
 		check.Newest = row.point()
 		check.Regular = cmp.Or(regular[row.SeriesID], &row).point()
-		check.Recent, check.Retired = recent[row.SeriesID], described[key] && !declared[[3]string{row.ContractID, row.Server, row.CheckID}]
+		isDeclared := declared[[3]string{row.ContractID, row.Server, *cmp.Or(row.SegmentGroup, &row.CheckID)}]
+		check.Recent, check.Retired = recent[row.SeriesID], row.Ended || described[key] && !isDeclared
 		checks[key] = append(checks[key], check)
 	}
 	return checks, err

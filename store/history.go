@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -112,12 +113,17 @@ func (f Filter) matches(row *resultRow) bool {
 }
 
 func (r *resultRow) result() compiler.Result {
+	var labels map[string]*string
+	if r.Segment != nil {
+		_ = json.Unmarshal([]byte(*r.Segment), &labels)
+	}
 	return compiler.Result{
 		CheckID: r.CheckID, Object: r.Object, Property: r.Property, Kind: r.Kind, Dimension: r.Dimension,
 		Severity: r.Severity, Status: compiler.Status(r.Status), Value: r.Value, Unit: r.Unit, Expected: r.Expected,
 		RowCount: r.RowCount, Message: r.Message, Source: r.Source, Low: r.ExpectedLow, High: r.ExpectedHigh,
 		Objective: r.Objective, Window: r.WindowLength, WindowStart: inUTC(r.WindowStart), WindowEnd: inUTC(r.WindowEnd),
 		FailingSQL: r.FailingSQL, Exception: r.Exception, Tags: fromJSONArray(r.Tags),
+		Segment: labels, LastRowsAt: inUTC(r.LastRowsAt), Ended: r.Ended,
 	}
 }
 

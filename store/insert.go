@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
 
 // insertRuns stores those of the runs that are new, all or none.
@@ -128,14 +129,19 @@ func fromJSONArray(array string) (texts []string) {
 }
 
 func newResultRow(facts runFacts, r compiler.Result) resultRow {
-	return resultRow{
+	row := resultRow{
 		runFacts: facts, CheckID: r.CheckID, Object: r.Object, Property: r.Property, Kind: r.Kind,
 		Dimension: r.Dimension, Severity: r.Severity, Status: string(r.Status), Value: r.Value, Unit: r.Unit,
 		Expected: r.Expected, ExpectedLow: r.Low, ExpectedHigh: r.High, RowCount: r.RowCount,
 		Message: r.Message, Source: r.Source, Tags: jsonArray(r.Tags), Objective: r.Objective, Exception: r.Exception,
 		WindowLength: r.Window, WindowStart: r.WindowStart, WindowEnd: r.WindowEnd, FailingSQL: r.FailingSQL,
-		SeriesID: seriesID(facts.ContractID, facts.Server, r.CheckID, r.Window),
+		SeriesID: seriesID(facts.ContractID, facts.Server, r.CheckID, r.Window), LastRowsAt: r.LastRowsAt, Ended: r.Ended,
 	}
+	if r.Segment != nil {
+		object, _ := json.Marshal(r.Segment)
+		row.Segment, row.SegmentGroup = new(string(object)), new(segment.GroupOf(r.CheckID))
+	}
+	return row
 }
 
 // seriesID stands for a series where comparing its four texts would be slow. It

@@ -13,7 +13,7 @@ const (
 	// formatVersion goes up when a table changes. Earlier releases then refuse the store.
 	formatVersion = 2
 	// viewsRevision goes up when a view changes, which locks no release out.
-	viewsRevision = 4
+	viewsRevision = 5
 )
 
 // views names the files in views/ that become views, each after those that it reads. The others are subqueries.
@@ -150,7 +150,7 @@ func completeTable(ctx context.Context, db session, t table, has []string) error
 
 // addedColumns names those that formats after the first have added. They are filled even if
 // they exist, since an upgrade that was cut short may have added them and no more.
-var addedColumns = []string{"exception", "one_off", "upstream", "folded"}
+var addedColumns = []string{"exception", "one_off", "upstream", "folded", "ended"}
 
 func fillEarlierRows(ctx context.Context, db session, t table, added []column) error {
 	spell := db.spelling()

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,11 +9,15 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
 
 // recalledValues is how many of a series' newest values an anomaly rule is given:
 // the two weeks that it needs, even at a run a minute.
 const recalledValues = 25_000
+
+// recalledSegmentDays is how far back a segment's values are read: enough for last year's holidays.
+const recalledSegmentDays = 400
 
 func (s internalStore) HistoryBefore(ctx context.Context, contract *contracts.Contract, server string, asOf time.Time) *history.History {
 	h := &history.History{Values: map[history.Series][]history.Point{}}
@@ -26,6 +31,9 @@ func (s internalStore) HistoryBefore(ctx context.Context, contract *contracts.Co
 		}
 		if n.Incidents && err == nil {
 			err = r.incidents(ctx, db)
+		}
+		if n.Segments && err == nil {
+			err = r.segments(ctx, db)
 		}
 		if n.Watched != nil && err == nil {
 			err = r.values(ctx, db, n.Watched)
@@ -81,20 +89,47 @@ func (r recall) incidents(ctx context.Context, db session) error {
 	return err
 }
 
+// segments reads those whose newest result is not their last.
+func (r recall) segments(ctx context.Context, db session) error {
+	rows, err := selectRows[resultRow](ctx, db, `
+		SELECT segment_group, check_id, window_length, MAX(r.last_rows_at) AS last_rows_at, MAX(r.as_of) AS as_of FROM {{table "results"}} AS r
+		WHERE contract_id = ? AND server = ? AND r.as_of <= ? AND segment_group IS NOT NULL
+		GROUP BY 1, 2, 3
+		HAVING MAX(CASE WHEN NOT r.ended THEN r.as_of END) = MAX(r.as_of)`, r.contractID, r.server, r.asOf)
+	r.into.Segments = map[history.Series][]history.Segment{}
+	for _, row := range rows {
+		group := history.Series{CheckID: *row.SegmentGroup, Window: row.WindowLength}
+		_, name := segment.Split(row.CheckID)
+		r.into.Segments[group] = append(r.into.Segments[group], history.Segment{Name: name, LastRowsAt: orZero(row.LastRowsAt), JudgedAt: row.AsOf.UTC()})
+	}
+	return err
+}
+
+func orZero(t *time.Time) time.Time { return cmp.Or(t, &time.Time{}).UTC() }
+
+type recalledValue struct {
+	CheckID      string     `db:"check_id"`
+	WindowLength string     `db:"window_length"`
+	AsOf         time.Time  `db:"as_of"`
+	WindowEnd    *time.Time `db:"window_end"`
+	Value        float64    `db:"value"`
+}
+
 // values takes one value for each window, which a run and a backfill may both have measured.
 func (r recall) values(ctx context.Context, db session, checkIDs []string) error {
-	args := []any{r.contractID, r.server, r.asOf}
+	args := []any{r.contractID, r.server, r.asOf, r.asOf.AddDate(0, 0, -recalledSegmentDays)}
 	for _, id := range checkIDs {
 		args = append(args, id)
 	}
-	rows, err := selectRows[resultRow](ctx, db, `
-		SELECT check_id, window_length, as_of, value FROM {{table "results"}}
-		WHERE contract_id = ? AND server = ? AND as_of < ? AND value IS NOT NULL AND check_id IN (`+placeholders(len(checkIDs))+`)
+	rows, err := selectRows[recalledValue](ctx, db, `
+		SELECT check_id, window_length, as_of, window_end, value FROM {{table "results"}}
+		WHERE contract_id = ? AND server = ? AND as_of < ? AND value IS NOT NULL
+		  AND (segment_group IS NULL OR as_of > ?) AND COALESCE(segment_group, check_id) IN (`+placeholders(len(checkIDs))+`)
 		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id, COALESCE(window_end, as_of) ORDER BY started_at DESC, run_id DESC) = 1
 		ORDER BY as_of`, args...)
 	for _, row := range rows {
 		series := history.Series{CheckID: row.CheckID, Window: row.WindowLength}
-		points := append(r.into.Values[series], history.Point{AsOf: row.AsOf.UTC(), Value: *row.Value})
+		points := append(r.into.Values[series], history.Point{AsOf: row.AsOf.UTC(), Value: row.Value, WindowEnd: orZero(row.WindowEnd)})
 		r.into.Values[series] = points[max(0, len(points)-recalledValues):]
 	}
 	return err

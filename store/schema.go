@@ -65,6 +65,10 @@ type resultRow struct {
 	InOutage     bool       `db:"in_outage"`
 	SeriesID     int64      `db:"series_id"`
 	Exception    string     `db:"exception"`
+	Segment      *string    `db:"segment"` // A JSON object.
+	SegmentGroup *string    `db:"segment_group"`
+	LastRowsAt   *time.Time `db:"last_rows_at"`
+	Ended        bool       `db:"ended"`
 }
 
 type runRow struct {

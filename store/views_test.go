@@ -164,7 +164,7 @@ func testRecall(t *testing.T, s *Store) {
 	want := &history.History{
 		Runs: 4, Outages: 1,
 		Values: map[history.Series][]history.Point{
-			{CheckID: "a", Window: "1d"}: {{AsOf: night(2), Value: 2}},
+			{CheckID: "a", Window: "1d"}: {{AsOf: night(2), Value: 2, WindowEnd: night(1)}},
 			{CheckID: "a"}:               {{AsOf: night(4), Value: 4}, {AsOf: night(6), Value: 6}},
 		},
 		Open: []history.Incident{

@@ -5,6 +5,7 @@ package history
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/contracts"
@@ -17,8 +18,12 @@ type History struct {
 	LongestGap time.Duration
 	// Unread, if set, says why the fields below are empty.
 	Unread error
-	// Values holds, oldest first, the earlier values of the checks that anomaly rules name.
+	// Values holds, oldest first, the earlier values of anomaly rules, of the checks that they watch, and of their segments.
 	Values map[Series][]Point
+	// Accepted holds, oldest first, the as-of of each result from which a series' new level is normal.
+	Accepted map[Series][]time.Time
+	// Segments holds the segments that have not ended, by the series of their group.
+	Segments map[Series][]Segment
 	// Runs counts those of the last 30 days, and Outages those that could not read the data.
 	Runs, Outages int64
 	Open          []Incident
@@ -47,8 +52,16 @@ func (s *Series) UnmarshalText(text []byte) error {
 
 // Point is one value of a time series.
 type Point struct {
-	AsOf  time.Time
-	Value float64
+	AsOf      time.Time
+	Value     float64
+	WindowEnd time.Time // Zero unless the value is that of a window.
+}
+
+// Segment is one that an earlier run judged.
+type Segment struct {
+	Name       string    // What follows the id of the whole check.
+	LastRowsAt time.Time // Zero if it never had rows.
+	JudgedAt   time.Time // The as-of of its newest result.
 }
 
 // Incident is a check that was broken when it was last measured.
@@ -60,8 +73,8 @@ type Incident struct {
 
 // Needs is what a contract's terms ask of the history.
 type Needs struct {
-	Runs, Incidents bool
-	Watched         []string // The ids of the checks that anomaly rules name.
+	Runs, Incidents, Segments bool
+	Watched                   []string // The ids of anomaly rules and of the checks that they watch, and their groups of segments.
 }
 
 // NeedsOf goes through a contract's terms.
@@ -73,11 +86,21 @@ func NeedsOf(contract *contracts.Contract) (n Needs) {
 		case rule.TimeToNotify, rule.TimeToRepair:
 			n.Incidents = true
 		case rule.Anomaly:
-			n.Watched = append(n.Watched, r.CheckID)
+			n.Watched = append(n.Watched, r.CheckID, term.CheckID)
+		case rule.Segments:
+			n.Segments = true
+		}
+	}
+	if n.Segments {
+		groups := Groups(contract)
+		for _, term := range contract.Terms {
+			if slices.Contains(n.Watched, term.CheckID) {
+				n.Watched = append(n.Watched, groups[term]...)
+			}
 		}
 	}
 	return n
 }
 
 // Any reports whether any term is judged by stored results.
-func (n Needs) Any() bool { return n.Runs || n.Incidents || n.Watched != nil }
+func (n Needs) Any() bool { return n.Runs || n.Incidents || n.Segments || n.Watched != nil }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/segment"
 )
 
 // Mute holds back the alerts on some checks for a time. It changes no result and no incident.
@@ -31,7 +32,7 @@ func (m Mute) IsActive(now time.Time) bool { return !now.Before(m.StartsAt) && !
 
 // Covers reports whether the mute's globs match a check.
 func (m Mute) Covers(contractID, checkID string) bool {
-	return glob.Match(m.Contract, contractID) && glob.Match(m.Check, checkID)
+	return glob.Match(m.Contract, contractID) && segment.Match(m.Check, checkID)
 }
 
 // MergeMutes keeps, of the copies of each mute, the one that ends first. The oldest mute comes first.

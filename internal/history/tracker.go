@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/segment"
 )
 
 // OutageCheck takes the place of a check id in the series that says whether the data could be read.
@@ -32,6 +34,14 @@ type Run struct {
 	Results      []Result
 
 	Outage, Backfill, Missed, Retired bool
+}
+
+// DeclaredWindow looks a check up among those that a contract declares. A segment is declared by its group.
+func DeclaredWindow(windows map[string]string, checkID string) (window string, declared bool) {
+	if window, declared = windows[checkID]; !declared {
+		window, declared = windows[segment.GroupOf(checkID)]
+	}
+	return window, declared
 }
 
 // Tracker follows the incidents of one contract on one server, run by run.
@@ -77,8 +87,8 @@ func (t *Tracker) Add(run Run) (events []Event) {
 	edited := current && run.ContractHash != t.ContractHash && len(run.Windows) > 0
 	late := run.Compare(t.Newest) < 0
 	for _, series := range slices.SortedFunc(maps.Keys(t.States), func(a, b Series) int { return strings.Compare(a.key(), b.key()) }) {
-		window, kept := run.Windows[series.CheckID]
-		earlier, was := t.Windows[series.CheckID]
+		window, kept := DeclaredWindow(run.Windows, series.CheckID)
+		earlier, was := DeclaredWindow(t.Windows, series.CheckID)
 		rewindowed := !late && was && earlier == series.Window && window != series.Window
 		if run.Retired || edited && series.CheckID != OutageCheck && series.CheckID != OverdueCheck && (!kept || rewindowed) {
 			apply(Result{Series: series, Status: Removed})
@@ -104,7 +114,7 @@ func (t *Tracker) Add(run Run) (events []Event) {
 
 // removedSince covers a series that was not yet known when a later run removed it.
 func (t *Tracker) removedSince(series Series, p Position) bool {
-	_, declared := t.Windows[series.CheckID]
+	_, declared := DeclaredWindow(t.Windows, series.CheckID)
 	return p.Compare(t.RetiredAt) < 0 || p.Compare(t.Newest) < 0 && !declared && len(t.Windows) > 0 && series.CheckID != OutageCheck
 }
 

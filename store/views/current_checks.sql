@@ -9,6 +9,6 @@ JOIN (
     MIN(CASE WHEN NOT partial THEN age END) OVER (PARTITION BY contract_id, server) AS full_run_age
   FROM {{query "regular_runs"}} AS regular
 ) AS n ON n.run_id = r.run_id
-LEFT JOIN {{table "contract_checks"}} AS kept ON kept.contract_hash = n.newest_hash AND kept.check_id = r.check_id
+LEFT JOIN {{table "contract_checks"}} AS kept ON kept.contract_hash = n.newest_hash AND kept.check_id = COALESCE(r.segment_group, r.check_id)
 WHERE n.age <= COALESCE(n.full_run_age, n.age) AND (n.contract_hash = n.newest_hash OR kept.check_id IS NOT NULL)
 QUALIFY RANK() OVER (PARTITION BY r.contract_id, r.server, r.check_id ORDER BY n.age) = 1

@@ -46,13 +46,15 @@ WITH weeks AS (
   SELECT s.contract_id, s.server, s.check_id, s.window_length, e.as_of, e.started_at, e.run_id
   FROM edits AS e
   JOIN (
-    SELECT DISTINCT contract_id, server, check_id, window_length
+    SELECT DISTINCT contract_id, server, check_id, window_length, COALESCE(segment_group, check_id) AS declared_id
     FROM {{table "results"}}
     WHERE status IN ('fail', 'warn', 'error') AND NOT in_outage
   ) AS s ON s.contract_id = e.contract_id AND s.server = e.server
-  LEFT JOIN {{table "contract_checks"}} AS was ON was.contract_hash = e.earlier_hash AND was.check_id = s.check_id
-  LEFT JOIN {{table "contract_checks"}} AS kept ON kept.contract_hash = e.contract_hash AND kept.check_id = s.check_id
+  LEFT JOIN {{table "contract_checks"}} AS was ON was.contract_hash = e.earlier_hash AND was.check_id = s.declared_id
+  LEFT JOIN {{table "contract_checks"}} AS kept ON kept.contract_hash = e.contract_hash AND kept.check_id = s.declared_id
   WHERE kept.check_id IS NULL OR (was.window_length = s.window_length AND kept.window_length <> s.window_length)
+  UNION ALL
+  SELECT contract_id, server, check_id, window_length, {{time "r"}}, started_at, run_id FROM {{table "results"}} AS r WHERE ended
 ), marks AS (
   SELECT *, status <> 'pass' AS broken FROM verdicts
   UNION ALL

@@ -133,12 +133,18 @@ type Measure struct {
 	buckets map[int64]sql.Value
 }
 
-// Value is the measure's value. The bucket matters only if its rows have buckets.
-func (m *Measure) Value(bucket int) sql.Value {
+// Group picks one of a measure's values.
+type Group struct {
+	Day     int    // The bucket.
+	Segment string // Empty for the whole.
+}
+
+// Value is the measure's value. The group matters only if its rows are grouped.
+func (m *Measure) Value(group Group) sql.Value {
 	if m.rows.Bucket == nil {
 		return m.value
 	}
-	value, hasRows := m.buckets[int64(bucket)]
+	value, hasRows := m.buckets[int64(group.Day)]
 	aggregate, isAggregate := m.spec.(Aggregate)
 	if !hasRows && (!isAggregate || aggregate.Func == sql.CountDistinct) {
 		return sql.Value{Number: new(big.Rat)}

@@ -218,6 +218,9 @@ func trackedRun(run store.Run) history.Run {
 		tracked.Windows[check.CheckID] = check.Window
 	}
 	for _, r := range run.Results {
+		if r.Ended {
+			r.Status = history.Removed
+		}
 		tracked.Results = append(tracked.Results, history.Result{
 			Series: history.Series{CheckID: r.CheckID, Window: r.Window}, Status: string(r.Status), WindowStart: orZero(r.WindowStart), WindowEnd: orZero(r.WindowEnd),
 		})
