@@ -42,6 +42,11 @@ func (k *check) aggregate(r rule.Aggregate) (judge, error) {
 	case rule.Distinct:
 		distinct := k.distinct(scope, s, nil)
 		return k.value(scope, "the number of distinct values of "+s.name(), func(v values) sql.Value { return v.of(distinct) })
+	case rule.Count:
+		present := count(sql.Not(s.isNull()))
+		return k.value(scope, "the number of values of "+s.name(), func(v values) sql.Value { return v.of(present) })
+	case rule.Percentile:
+		return k.percentile(r, s, scope)
 	case rule.DistinctShare:
 		return k.value(scope, "in "+s.name()+", the "+string(r.Func), share(k.distinct(scope, s, nil), count(sql.NotNull(s.value.Expr))))
 	case rule.PresentShare:

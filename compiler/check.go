@@ -20,6 +20,7 @@ type check struct {
 	*compilation
 	term  *contracts.Term
 	table *table // Nil for a term of the whole contract.
+	split *split // Set if the check is judged for each of its segments, and not for the whole.
 
 	// problem says why the term cannot be measured. If it is nil, judge is set.
 	problem  error
@@ -34,6 +35,8 @@ type check struct {
 	low, high      *big.Rat
 	offenders      *scan.Violation
 	windowed       bool // It sees only the rows of the window.
+
+	blank *Result // What all of its results share, once one has been made.
 }
 
 // judge gives the verdict on the measured values.
@@ -80,8 +83,10 @@ func (s skip) Error() string { return string(s) }
 
 func skipf(format string, args ...any) error { return skip(fmt.Sprintf(format, args...)) }
 
-func (c *compilation) check(term *contracts.Term) *check {
-	k := &check{compilation: c, term: term}
+func (c *compilation) check(term *contracts.Term) *check { return c.checkBy(term, nil) }
+
+func (c *compilation) checkBy(term *contracts.Term, by *split) *check {
+	k := &check{compilation: c, term: term, split: by}
 	if k.problem = c.Inputs.Unreachable; k.problem != nil {
 		return k
 	}
@@ -94,7 +99,7 @@ func (c *compilation) check(term *contracts.Term) *check {
 }
 
 // sibling is the check of another term, which this one is judged by.
-func (k *check) sibling(term *contracts.Term) *check { return k.check(term) }
+func (k *check) sibling(term *contracts.Term) *check { return k.checkBy(term, k.split) }
 
 // settings are those of the term's object, or else of the contract.
 func (k *check) settings() contracts.Settings {
@@ -178,32 +183,44 @@ func firstVerdict(judges []judge, at values) (verdict, bool) {
 }
 
 func (k *check) result(at values) Result {
-	measured, term := k.verdict(at), k.term
+	measured := k.verdict(at)
 	v, reason := k.excuse(measured, at)
-	r := Result{
-		CheckID: term.CheckID + at.Segment, Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags,
-		Dimension: dimension(term), Severity: cmp.Or(term.Severity, "error"),
-		Status: v.status, Value: float(v.value), Unit: k.unit, Expected: cmp.Or(v.expected, k.expected),
-		Low: float(cmp.Or(v.low, k.low)), High: float(cmp.Or(v.high, k.high)),
-		Message: v.message, Source: term.Pos.String(), Exception: reason,
-	}
+	r := k.blankResult(at)
+	r.Status, r.Value, r.Message, r.Exception = v.status, float(v.value), v.message, reason
+	r.Expected, r.Low, r.High = cmp.Or(v.expected, k.expected), float(cmp.Or(v.low, k.low)), float(cmp.Or(v.high, k.high))
 	if r.Status == Error || r.Status == Skipped {
 		r.Message = k.Inputs.Variables.Hide(r.Message)
 	}
-	if r.Status == Fail && rule.OnlyWarns(term.Severity) {
+	if r.Status == Fail && rule.OnlyWarns(k.term.Severity) {
 		r.Status = Warn
 	}
 	if v.rows != nil {
 		r.RowCount = new(v.rows.Num().Int64())
 	}
-	if k.hasOffenders() && !k.backfilling() {
-		r.FailingSQL = k.failingSQL(measured.isBroken())
+	switch {
+	case !k.hasOffenders() || k.backfilling():
+	case k.split == nil:
+		r.FailingSQL = k.failingSQL(k.offenders, measured.isBroken())
+	case measured.isBroken():
+		r.FailingSQL = k.failingSQL(k.offenders.Among(k.split.rowsOf(at.Segment)), true)
 	}
-	if term.Object != nil {
-		r.Object, r.Window = term.Object.Name, k.windowLabel(term.Object)
+	return r
+}
+
+// blankResult has all of a result but its verdict.
+func (k *check) blankResult(at values) Result {
+	if term := k.term; k.blank == nil {
+		k.blank = &Result{
+			Property: term.Property.Path(), Kind: term.Kind, Tags: term.Tags, Dimension: dimension(term),
+			Severity: cmp.Or(term.Severity, "error"), Unit: k.unit, Source: term.Pos.String(),
+			Objective: float(scalar.Number(strings.TrimSuffix(k.settings().Objective, "%"))),
+		}
+		if term.Object != nil {
+			k.blank.Object, k.blank.Window = term.Object.Name, k.windowLabel(term.Object)
+		}
 	}
-	r.Objective = float(scalar.Number(strings.TrimSuffix(k.settings().Objective, "%")))
-	if k.windowed && k.table.window != nil {
+	r := *k.blank
+	if r.CheckID = k.term.CheckID + at.Segment; k.windowed && k.table.window != nil {
 		edges := k.table.window.edges
 		r.WindowStart, r.WindowEnd = new(edges[at.Day].UTC()), new(edges[at.Day+1].UTC())
 	}

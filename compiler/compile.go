@@ -88,8 +88,11 @@ func Prepare(contract *contracts.Contract, options Options, inputs planning.Inpu
 	}
 	c.planner.UseShortcuts = inputs.Tuned
 	plan := &execution{compilation: c}
+	segments := c.segmentsChecks()
 	for _, term := range contract.Terms {
-		if c.selects(term) {
+		if k := segments[term]; k != nil && (c.selects(term) || k.table.hasSegmentedChecks()) {
+			plan.add(k)
+		} else if c.selects(term) {
 			plan.add(c.check(term))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
 )
 
 // exception is one of the contract's, with its limits read.
@@ -50,13 +51,16 @@ func (c *compilation) readUpTo(written string) (limit *big.Rat, unit string, err
 
 func (e exception) endedBy(moment time.Time) bool { return e.Until != "" && moment.After(e.end) }
 
+// namesRule reports whether an exception is for rules of one kind or one id.
+func namesRule(e contracts.Exception) bool { return glob.NamesLastPart(segment.WholePattern(e.Check)) }
+
 // exceptions lists those that match the check, the ones that name its rule first.
-func (k *check) exceptions() []contracts.Exception {
+func (k *check) exceptions(at values) []contracts.Exception {
 	var named, broad []contracts.Exception
 	for _, e := range k.settings().Exceptions {
 		switch {
-		case !glob.Match(e.Check, k.term.CheckID):
-		case glob.NamesLastPart(e.Check):
+		case !segment.Match(e.Check, k.term.CheckID+at.Segment):
+		case namesRule(e):
 			named = append(named, e)
 		default:
 			broad = append(broad, e)
@@ -72,7 +76,7 @@ func (k *check) excuse(v verdict, at values) (_ verdict, reason string) {
 		return v, ""
 	}
 	var refusals []string
-	for _, written := range k.exceptions() {
+	for _, written := range k.exceptions(at) {
 		e, err := k.readException(written, k.settings().Timezone)
 		if err != nil {
 			refusals = append(refusals, "its exception is not valid: "+err.Error())
@@ -137,7 +141,7 @@ func (k *check) brokenSide(v verdict) int {
 // valueFor gives the value in the unit of the exception's limit, or says why the two cannot be compared.
 func (k *check) valueFor(e exception, v verdict, side int) (*big.Rat, error) {
 	// Whoever wrote * had bad rows in mind, and not a short table or an average.
-	isBroad := !glob.NamesLastPart(e.Check)
+	isBroad := !namesRule(e.Exception)
 	switch {
 	case v.value == nil:
 		return nil, errors.New("there is no value to limit")
@@ -169,9 +173,9 @@ func (k *check) judgedAt(day int) time.Time {
 }
 
 // hasExceptionInForce is all that can be said of a check that the run does not measure.
-func (k *check) hasExceptionInForce() bool {
-	return slices.ContainsFunc(k.exceptions(), func(written contracts.Exception) bool {
+func (k *check) hasExceptionInForce(at values) bool {
+	return slices.ContainsFunc(k.exceptions(at), func(written contracts.Exception) bool {
 		e, err := k.readException(written, k.settings().Timezone)
-		return err == nil && !e.endedBy(k.AsOf) && (glob.NamesLastPart(e.Check) || k.term.Rule.Traits().CountsOffenders)
+		return err == nil && !e.endedBy(k.AsOf) && (namesRule(written) || k.term.Rule.Traits().CountsOffenders)
 	})
 }

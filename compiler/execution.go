@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/vars"
@@ -25,9 +26,20 @@ func (p *execution) add(k *check) {
 	}
 	p.checks = append(p.checks, k)
 	if k.problem == nil {
-		for _, m := range k.measures {
-			p.compilation.planner.Want(m, k.term.CheckID)
+		k.want(k.measures)
+	}
+	for _, s := range k.splits() {
+		if isSegments(k.term) {
+			k.want(s.measures)
+		} else if each := s.checks[k.term]; each != nil {
+			k.want(each.measures)
 		}
+	}
+}
+
+func (k *check) want(measures []*scan.Measure) {
+	for _, m := range measures {
+		k.planner.Want(m, k.term.CheckID)
 	}
 }
 
@@ -46,13 +58,16 @@ func (p *execution) Next() []planning.Statement {
 // Abandon makes an error of every check that still waits for an answer.
 func (p *execution) Abandon(reason error) { p.compilation.planner.Abandon(reason) }
 
-// Results judges every check, in the order of the contract.
+// Results judges every check, in the order of the contract. Its segments follow each.
 func (p *execution) Results() []Result { return p.results(0) }
 
 func (p *execution) results(day int) []Result {
 	results := make([]Result, 0, len(p.checks))
 	for _, k := range p.checks {
 		results = append(results, k.result(values{Day: day}))
+		for _, s := range k.splits() {
+			results = s.appendResults(results, k.term, day)
+		}
 	}
 	return results
 }

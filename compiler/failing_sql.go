@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/internal/badrows"
 	sql "github.com/assay/assay/internal/sqltree"
 )
@@ -16,7 +17,7 @@ var namesTables = regexp.MustCompile(`(?i)\b(from|table)\b`)
 var readInSessionZone = []sql.Func{sql.AsInstant, sql.EpochMicros, sql.TextAsInstant, sql.TextAsLocal, sql.ParseInstant, sql.AsText}
 
 // failingSQL is the query that lists the offenders, with what it needs of the session that runs it.
-func (k *check) failingSQL(isBroken bool) string {
+func (k *check) failingSQL(offenders *scan.Violation, isBroken bool) string {
 	var needsUTC, needsSchema bool
 	printer := sql.Printer{Dialect: k.Dialect, Hide: k.Inputs.Variables.Hide, Visit: func(e sql.Expr) {
 		switch e := e.(type) {
@@ -26,7 +27,7 @@ func (k *check) failingSQL(isBroken bool) string {
 			needsUTC = needsUTC || slices.Contains(readInSessionZone, e.Func)
 		}
 	}}
-	query, traits := printer.Select(k.offenders.Select()), k.Dialect.Traits()
+	query, traits := printer.Select(offenders.Select()), k.Dialect.Traits()
 	if k.readsFiles() {
 		// The SQL that reads files is too long to store with every pass.
 		whole, complete := k.withReaders(query, &printer)

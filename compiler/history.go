@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
 )
 
 func init() {
@@ -125,28 +126,46 @@ func (k *check) longestWait(limit rule.Period, phrase string, until func(history
 // of checks that an exception covers or that were removed from the contract, do not count.
 func (k *check) staysOpen(incident history.Incident) func(values) bool {
 	never := func(values) bool { return false }
-	at := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == incident.CheckID })
-	if at < 0 {
+	whole, name := segment.Split(incident.CheckID)
+	i := slices.IndexFunc(k.contract.Terms, func(t *contracts.Term) bool { return t.CheckID == whole })
+	if i < 0 {
 		return never
 	}
-	term := k.contract.Terms[at]
+	term, at := k.contract.Terms[i], values{Segment: name}
 	switch term.Rule.(type) {
 	case rule.TimeToNotify, rule.TimeToRepair, rule.Availability: // Nobody can repair availability: it only recovers with time.
 		return never
 	}
-	if k.seriesAt(term, values{}) != incident.Series {
+	if k.seriesAt(term, at) != incident.Series || name != "" && !slices.Contains(history.Groups(k.contract)[term], segment.GroupOf(incident.CheckID)) {
 		return never
 	}
 	if !k.selects(term) {
 		unmeasured := &check{compilation: k.compilation, term: term}
-		return func(values) bool { return !unmeasured.hasExceptionInForce() }
+		return func(values) bool { return !unmeasured.hasExceptionInForce(at) }
 	}
 	again := k.check(term)
-	return func(v values) bool {
-		judged, reason := again.excuse(again.verdict(v), v)
+	return func(values) bool {
+		judged, reason := again.verdictOn(at)
 		state, _ := history.Next(history.State{Newest: history.Mark{Status: history.Fail}}, history.Mark{Status: string(judged.status)})
 		return state.IsOpen() && reason == ""
 	}
+}
+
+// verdictOn judges the whole, or one of the check's segments, with its exceptions.
+func (k *check) verdictOn(at values) (_ verdict, exception string) {
+	if at.Segment == "" {
+		return k.excuse(k.verdict(at), at)
+	}
+	for _, s := range k.splits() {
+		for _, state := range s.judgedFor(k.term, at.Day) {
+			if each := s.checks[k.term]; state.name == at.Segment && state.ended {
+				return verdict{status: history.Removed}, ""
+			} else if state.name == at.Segment {
+				return each.excuse(each.verdict(at), at)
+			}
+		}
+	}
+	return verdict{status: Skipped}, ""
 }
 
 func (c *compilation) seriesAt(term *contracts.Term, at values) history.Series {

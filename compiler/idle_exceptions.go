@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/internal/vars"
 )
 
@@ -34,7 +35,7 @@ func (c *compilation) idleExceptions() (problems []contracts.Problem) {
 func (c *compilation) whyIdle(written contracts.Exception, object *contracts.Object, timezone string) error {
 	ids := c.checkIDs(object)
 	anyMatches := func(pattern string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return glob.Match(pattern, id) })
+		return slices.ContainsFunc(ids, func(id string) bool { return glob.Match(segment.WholePattern(pattern), id) })
 	}
 	switch {
 	case anyMatches(written.Check):

@@ -28,6 +28,11 @@ type table struct {
 	wantsWindow bool
 	window      *window // Nil if it is checked whole, or if windowErr is set.
 	windowErr   error
+
+	// splits are those of its segments setting that can be used, once isSplit is set. splitErr is the setting's first fault.
+	splits   []*split
+	isSplit  bool
+	splitErr error
 }
 
 func (c *compilation) table(object *contracts.Object) *table {
@@ -129,8 +134,14 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 	if reach == inWindow && t.windowErr != nil {
 		return s, t.windowErr
 	}
+	if k.split != nil && k.split.table == t {
+		s.rows.By = k.split.by
+	}
 	if reach == inWindow && t.window != nil {
-		s.rows = k.limitToWindow(s.rows)
+		s.rows, k.windowed = t.limitToWindow(s.rows, t.window), true
+		k.skipIfEmpty(s.rows, "the window has no rows")
+	} else if s.rows.By != nil && !failsWithoutRows(k.term.Rule) {
+		k.skipIfEmpty(s.rows, "the segment has no rows")
 	}
 	s.noun = "row"
 	if len(s.rows.Arrays) > 0 {
@@ -149,6 +160,29 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 		}
 	}
 	return s, nil
+}
+
+// failsWithoutRows is true of the rules that ask for new rows.
+func failsWithoutRows(r rule.Rule) bool {
+	switch r.(type) {
+	case rule.Freshness, rule.Deadline:
+		return true
+	}
+	return false
+}
+
+// skipIfEmpty keeps a check that saw nothing from passing.
+func (k *check) skipIfEmpty(rows scan.Rows, message string) {
+	if rows.Arrays = nil; rows.By != nil && k.windowed {
+		message += " of this segment"
+	}
+	total := k.measure(rows, scan.Count{})
+	k.gates = append(k.gates, func(v values) verdict {
+		if v.count(total).Sign() == 0 {
+			return verdict{status: Skipped, rows: v.count(total), message: message}
+		}
+		return verdict{}
+	})
 }
 
 // rows is all of the table. A table that requires a partition filter is read only in a run

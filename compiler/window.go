@@ -180,10 +180,15 @@ func (s *subject) reachOfMissingTimes() reach {
 
 func (w *window) edge(i int) sql.Literal { return scalar.At(w.edges[i], w.column.Type, w.column.Zone) }
 
-// limitToWindow compares the bare column with constants, which lets engines prune
-// partitions. It also has the check skipped when the window holds no rows.
-func (k *check) limitToWindow(rows scan.Rows) scan.Rows {
-	w, partition := k.table.window, k.table.stored.Partition
+// between is a window on the same column with other edges.
+func (w window) between(edges ...time.Time) *window {
+	w.edges = edges
+	return &w
+}
+
+// limitToWindow compares the bare column with constants, which lets engines prune partitions.
+func (t *table) limitToWindow(rows scan.Rows, w *window) scan.Rows {
+	partition := t.stored.Partition
 	if column, ok := w.column.Expr.(sql.Column); ok && partition != nil && column.Name == partition.Name {
 		rows.Where = nil // The window is itself the filter that the table demands.
 	}
@@ -191,19 +196,9 @@ func (k *check) limitToWindow(rows scan.Rows) scan.Rows {
 		sql.Compare{Left: w.column.Expr, Op: rule.GreaterOrEqual, Right: w.edge(0)},
 		sql.Compare{Left: w.column.Expr, Op: rule.Less, Right: w.edge(len(w.edges) - 1)},
 	)
-	if k.backfilling() {
+	if t.backfilling() {
 		rows.Bucket = w.dayNumber()
 	}
-	tableRows := rows
-	tableRows.Arrays = nil
-	total := k.measure(tableRows, scan.Count{})
-	k.windowed = true
-	k.gates = append(k.gates, func(v values) verdict {
-		if v.count(total).Sign() == 0 {
-			return verdict{status: Skipped, rows: v.count(total), message: "the window has no rows"}
-		}
-		return verdict{}
-	})
 	return rows
 }
 

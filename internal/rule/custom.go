@@ -15,7 +15,7 @@ type Custom interface {
 }
 
 // Customs holds a zero value of each Custom. A new kind appends itself in an init function.
-var Customs = []Custom{Condition{}, Aggregate{}, Reconcile{}, Anomaly{}}
+var Customs = []Custom{Condition{}, Aggregate{}, Reconcile{}, Anomaly{}, Drift{}}
 
 // Options are the keys of an implementation. A value of the wrong form is recorded
 // as a failure, so Read need not check for one.

@@ -27,6 +27,7 @@ const (
 var (
 	needsNoQuotes = regexp.MustCompile(`^` + plainName + `$`)
 	labelPattern  = regexp.MustCompile(oneLabel)
+	labelsGlob    = regexp.MustCompile(`\{(\*|[^{}]*=.*)\}$`)
 	suffixPattern = regexp.MustCompile(`\{` + oneLabel + `(?:,` + oneLabel + `)*\}$`)
 )
 
@@ -111,6 +112,9 @@ func GroupOf(checkID string) string {
 	}
 	return Group(whole, columns)
 }
+
+// WholePattern is a pattern without the labels that it ends in, if any.
+func WholePattern(pattern string) string { return labelsGlob.ReplaceAllString(pattern, "") }
 
 // Match is glob.Match for check ids. A pattern that matches a check matches its segments too.
 func Match(pattern, checkID string) bool {

@@ -90,6 +90,7 @@ const (
 	MapKeys       Func = "MapKeys"    // As an array.
 	MapValues     Func = "MapValues"  // As an array.
 	RowNumber     Func = "RowNumber"  // Different for each row.
+	Position      Func = "Position"   // In an Over, counted from 1.
 	AsCell        Func = "AsCell"     // A plain value, in a form that the driver reads without loss.
 )
 
@@ -175,6 +176,7 @@ var standardTemplates = map[Func]string{
 	AsKey:         "$1",
 	AsCell:        "$1",
 	RowNumber:     "ROW_NUMBER() OVER ()",
+	Position:      "ROW_NUMBER()",
 	Widen:         "$1",
 	MapEntry:      "$1[$2]",
 	MapKeys:       "MAP_KEYS($1)",

@@ -83,6 +83,15 @@ type Case []Branch
 // Branch is one arm of a Case.
 type Branch struct{ When, Then Expr }
 
+// Over computes an aggregate, or Position, for each row from those of its partition.
+type Over struct {
+	Of               Expr
+	Partition, Order List
+}
+
+// Null is NULL.
+type Null struct{}
+
 // Truth is TRUE or FALSE.
 type Truth bool
 
@@ -105,6 +114,8 @@ func (Negation) isExpr() {}
 func (NullTest) isExpr() {}
 func (In) isExpr()       {}
 func (Case) isExpr()     {}
+func (Over) isExpr()     {}
+func (Null) isExpr()     {}
 func (Truth) isExpr()    {}
 func (List) isExpr()     {}
 func (Star) isExpr()     {}
@@ -130,11 +141,12 @@ type Output struct {
 	Alias string
 }
 
-// From is a table, a subquery, an authored query or the items of an array. After
-// the first, it is a left join when it has On, and a cross join otherwise.
+// From is a table, a subquery, the rows of several, an authored query or the items of an
+// array. After the first, it is a left join when it has On, and a cross join otherwise.
 type From struct {
 	Table    []string
 	Select   *Select
+	Union    []*Select
 	Authored *Authored
 	Unnest   Expr
 	Alias    string

@@ -74,6 +74,12 @@ func (p *Printer) from(from From, first bool) string {
 		return "\n" + p.Dialect.Unnest(p.Expr(from.Unnest), from.Alias)
 	case from.Select != nil:
 		source = p.Expr(from.Select)
+	case from.Union != nil:
+		parts := make([]string, len(from.Union))
+		for i, part := range from.Union {
+			parts[i] = p.Select(part)
+		}
+		source = "(\n" + strings.Join(parts, "\nUNION ALL ") + "\n)"
 	case from.Authored != nil:
 		source = p.Expr(*from.Authored)
 	default:
@@ -140,6 +146,10 @@ func (p *Printer) Expr(e Expr) string {
 			out.WriteString(" WHEN " + p.Expr(branch.When) + " THEN " + p.Expr(branch.Then))
 		}
 		return "CASE" + out.String() + " END"
+	case Null:
+		return "NULL"
+	case Over:
+		return p.over(e)
 	case List:
 		return p.joined(e, ", ", p.Expr)
 	case *Select:
@@ -147,6 +157,17 @@ func (p *Printer) Expr(e Expr) string {
 		return "(\n" + p.Select(e) + "\n)"
 	}
 	return p.predicate(e)
+}
+
+func (p *Printer) over(o Over) string {
+	var clauses []string
+	if o.Partition != nil {
+		clauses = append(clauses, "PARTITION BY "+p.Expr(o.Partition))
+	}
+	if o.Order != nil {
+		clauses = append(clauses, "ORDER BY "+p.joined(o.Order, ", ", p.operand))
+	}
+	return p.Expr(o.Of) + " OVER (" + strings.Join(clauses, " ") + ")"
 }
 
 func (p *Printer) predicate(e Expr) string {

@@ -172,6 +172,15 @@ func (c Column) Among(values []Written) sql.Expr {
 	return sql.Or(sql.In{Of: c.Expr, List: list}, nan)
 }
 
+// Spell writes a value as the column's own would be written. It reports false for one that the type cannot hold.
+func (c Column) Spell(w Written) (text string, fits bool) {
+	f, err := c.fit(w)
+	if number := Number(f.floor.Text); number != nil && c.Type.Is(sql.Float) {
+		return Digits(number), f.exact
+	}
+	return f.floor.Text, err == nil && f.exact
+}
+
 // Outside holds where the value is not NULL and not one of those listed.
 func (c Column) Outside(values []Written) sql.Expr {
 	among := c.Among(values)

@@ -57,12 +57,10 @@ func standaloneQuery(m *Measure) *sql.Select {
 	return &query
 }
 
-// aggregate is a query for aggregates of the rows, by bucket if they have buckets.
+// aggregate is a query for aggregates of the rows, for each of their groups.
 func (r Rows) aggregate(where sql.Expr, aggregates ...sql.Expr) *sql.Select {
-	query := r.Select(where)
-	if r.Bucket != nil {
-		query.Outputs, query.GroupBy = []sql.Output{{Expr: r.Bucket, Alias: bucketName}}, 1
-	}
+	query := r.Select(where, r.keys()...)
+	query.GroupBy = len(query.Outputs)
 	for _, aggregate := range aggregates {
 		query.Outputs = append(query.Outputs, sql.Output{Expr: aggregate})
 	}
@@ -71,10 +69,7 @@ func (r Rows) aggregate(where sql.Expr, aggregates ...sql.Expr) *sql.Select {
 
 func grouped(rows Rows, repeats Repeats) *sql.Select {
 	groups := rows.aggregate(repeats.counted())
-	outer := &sql.Select{From: []sql.From{{Select: groups, Alias: "_g"}}, GroupBy: groups.GroupBy}
-	if rows.Bucket != nil {
-		outer.Outputs = []sql.Output{{Expr: sql.Named{Name: bucketName}}}
-	}
+	outer := &sql.Select{From: []sql.From{{Select: groups, Alias: "_g"}}, GroupBy: groups.GroupBy, Outputs: passedOn("_g", groups.Outputs)}
 	groups.Outputs = append(groups.Outputs, keyOutputs(repeats.Keys)...)
 	groups.GroupBy = len(groups.Outputs)
 	groups.Outputs = append(groups.Outputs, sql.Output{Expr: sql.CountRows.Of(), Alias: countName})
@@ -91,10 +86,11 @@ func grouped(rows Rows, repeats Repeats) *sql.Select {
 	return outer
 }
 
-// block is a query of one row, or one row for each bucket.
+// block is a query of one row, or one row for each group.
 type block struct {
+	rows  Rows
 	query *sql.Select
-	// answers holds the measure of each output after the bucket, or nil.
+	// answers holds the measure of each output after the keys, or nil.
 	answers []*Measure
 	joins   []*Join
 }
@@ -104,21 +100,23 @@ func (k *block) add(m *Measure, aggregate sql.Expr) {
 	k.answers = append(k.answers, m)
 }
 
-// layOut puts measures in one query: those over the same rows share a scan, and
-// the scans are cross-joined. It also gives the measure that each column answers.
-func (p *Planner) layOut(measures []*Measure) (*sql.Select, []*Measure) {
+// values are the outputs after the keys.
+func (k *block) values() []sql.Output { return k.query.Outputs[len(k.query.Outputs)-len(k.answers):] }
+
+// blocks gives the measures over the same rows one scan, and names each one's column.
+func (p *Planner) blocks(measures []*Measure) []*block {
 	var blocks []*block
 	scans := map[string]*block{}
 	for _, m := range measures {
 		aggregate, join := p.inline(m)
 		if aggregate == nil {
-			blocks = append(blocks, &block{query: standaloneQuery(m), answers: []*Measure{m}})
+			blocks = append(blocks, &block{rows: m.rows, query: standaloneQuery(m), answers: []*Measure{m}})
 			continue
 		}
 		key := p.print(m.rows.aggregate(nil))
 		scan := scans[key]
 		if scan == nil {
-			scan = &block{query: m.rows.aggregate(nil)}
+			scan = &block{rows: m.rows, query: m.rows.aggregate(nil)}
 			scans[key], blocks = scan, append(blocks, scan)
 		}
 		if join != nil && !slices.Contains(scan.joins, join) {
@@ -130,26 +128,31 @@ func (p *Planner) layOut(measures []*Measure) (*sql.Select, []*Measure) {
 			scan.add(nil, sql.CountRows.Of())
 		}
 	}
-	return crossJoin(blocks)
-}
-
-func crossJoin(blocks []*block) (*sql.Select, []*Measure) {
-	var answers []*Measure
-	all := &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}}
-	for i, k := range blocks {
-		outputs := k.query.Outputs[len(k.query.Outputs)-len(k.answers):]
-		for j, m := range k.answers {
-			answers = append(answers, m)
-			if _, isStar := outputs[j].Expr.(sql.Star); !isStar {
-				outputs[j].Alias = "_m" + strconv.Itoa(len(answers))
+	named := 0
+	for _, k := range blocks {
+		for i, output := range k.values() {
+			named++
+			if _, isStar := output.Expr.(sql.Star); !isStar {
+				k.values()[i].Alias = "_m" + strconv.Itoa(named)
 			}
 		}
+	}
+	return blocks
+}
+
+// layOut puts blocks in one query.
+func layOut(blocks []*block) *sql.Select {
+	switch {
+	case len(blocks) == 1:
+		return blocks[0].query
+	case blocks[0].rows.By != nil:
+		return stack(blocks)
+	}
+	all := &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}}
+	for i, k := range blocks {
 		all.From = append(all.From, sql.From{Select: k.query, Alias: "_b" + strconv.Itoa(i+1)})
 	}
-	if len(blocks) == 1 {
-		return blocks[0].query, answers
-	}
-	return all, answers
+	return all
 }
 
 // batchKey is equal for measures that may share a statement. It is empty for one that must run alone.
@@ -158,13 +161,15 @@ func (p *Planner) batchKey(m *Measure) string {
 	_, isRepeats := m.spec.(Repeats)
 	rows := m.rows
 	switch {
+	case rows.By != nil:
+		rows = Rows{Table: rows.Table, By: rows.By}
 	case aggregate == nil && (rows.Table == nil || rows.Bucket != nil):
 		return ""
 	case !p.traits.BilledScans && (aggregate == nil || join != nil || isRepeats):
 		// Scans are cheap here, but several hash tables at once use too much memory.
 		return ""
-	case rows.Bucket == nil:
-		rows.Where = nil
+	case rows.Bucket == nil && (rows.derived == nil || p.traits.BilledScans):
+		rows.Where, rows.derived = nil, nil
 	}
 	return strconv.Itoa(m.batch) + p.print(rows.aggregate(nil))
 }

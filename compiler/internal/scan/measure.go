@@ -18,6 +18,36 @@ type Rows struct {
 	Where  sql.Expr
 	// Bucket, if set, numbers groups of rows that each get a value of their own.
 	Bucket sql.Expr
+	// By, if set, does the same for segments.
+	By *Segments
+
+	// derived, if set, is a query over the table whose rows stand in its place.
+	derived *sql.Select
+}
+
+// keys are the outputs that tell groups apart: the bucket, and then the labels.
+func (r Rows) keys() (keys []sql.Output) {
+	if r.Bucket != nil {
+		keys = append(keys, sql.Output{Expr: r.Bucket, Alias: bucketName})
+	}
+	if r.By != nil {
+		for i, label := range r.By.Labels {
+			keys = append(keys, sql.Output{Expr: label, Alias: labelName(i)})
+		}
+	}
+	if r.derived != nil {
+		return passedOn(sql.RowAlias, keys)
+	}
+	return keys
+}
+
+// passedOn selects a subquery's outputs under their own names.
+func passedOn(from string, inner []sql.Output) []sql.Output {
+	outer := make([]sql.Output, len(inner))
+	for i, output := range inner {
+		outer[i] = sql.Output{Expr: sql.Named{From: from, Name: output.Alias}, Alias: output.Alias}
+	}
+	return outer
 }
 
 // Item is the current item of the array at a depth, counted from 1.
@@ -26,6 +56,9 @@ func Item(depth int) sql.Element { return sql.Element{From: "_e" + strconv.Itoa(
 func (r Rows) from() []sql.From {
 	if r.Table == nil {
 		return nil
+	}
+	if r.derived != nil {
+		return []sql.From{{Select: r.derived, Alias: sql.RowAlias}}
 	}
 	from := []sql.From{{Table: r.Table.Path, Alias: sql.RowAlias}}
 	for i, array := range r.Arrays {
@@ -126,11 +159,15 @@ type Measure struct {
 	authored bool
 	checks   []string
 
-	batch   int // Measures share a statement only within a batch.
-	sent    bool
-	done    bool
-	value   sql.Value
-	buckets map[int64]sql.Value
+	// bySegment is the same measure for each segment, if this one can be computed from that. whole leads back.
+	bySegment, whole *Measure
+
+	batch int // Measures share a statement only within a batch.
+	sent  bool
+	done  bool
+	// groups holds the answer's row for each group that has rows, in which the measure has a column.
+	groups map[Group][]sql.Value
+	column int
 }
 
 // Group picks one of a measure's values.
@@ -139,17 +176,21 @@ type Group struct {
 	Segment string // Empty for the whole.
 }
 
-// Value is the measure's value. The group matters only if its rows are grouped.
+// Value is the measure's value. Of the group, only what its rows are grouped by matters.
 func (m *Measure) Value(group Group) sql.Value {
 	if m.rows.Bucket == nil {
-		return m.value
+		group.Day = 0
 	}
-	value, hasRows := m.buckets[int64(group.Day)]
-	aggregate, isAggregate := m.spec.(Aggregate)
-	if !hasRows && (!isAggregate || aggregate.Func == sql.CountDistinct) {
+	if m.rows.By == nil {
+		group.Segment = ""
+	}
+	if row := m.groups[group]; row != nil {
+		return row[m.column]
+	}
+	if aggregate, isAggregate := m.spec.(Aggregate); m.groups != nil && (!isAggregate || aggregate.Func == sql.CountDistinct) {
 		return sql.Value{Number: new(big.Rat)}
 	}
-	return value
+	return sql.Value{}
 }
 
 func (m *Measure) fail(err error) { m.Err, m.done = err, true }

@@ -33,6 +33,12 @@ func (m *Measure) Offenders() *Violation {
 	return nil
 }
 
+// Among narrows the violation to the rows where a predicate holds.
+func (o Violation) Among(where sql.Expr) *Violation {
+	o.where = sql.And(o.where, where)
+	return &o
+}
+
 // Select lists the offenders: all their columns, unless outputs are given. Under
 // an array a row comes once for each offending item.
 func (o *Violation) Select(outputs ...sql.Output) *sql.Select {

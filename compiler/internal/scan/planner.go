@@ -43,7 +43,7 @@ func New(dialect sql.Dialect, hide func(string) string) *Planner {
 // Measure returns a measure, the same one for equal requests. It is computed only after Want.
 func (p *Planner) Measure(rows Rows, spec Spec) *Measure {
 	m := &Measure{rows: rows, spec: spec}
-	query, _ := p.layOut([]*Measure{m})
+	query := p.blocks([]*Measure{m})[0].query
 	printer := sql.Printer{Dialect: p.dialect, Visit: func(e sql.Expr) {
 		_, isAuthored := e.(sql.Authored)
 		m.authored = m.authored || isAuthored
@@ -64,9 +64,22 @@ func (p *Planner) Measure(rows Rows, spec Spec) *Measure {
 func (p *Planner) Want(m *Measure, checkID string) {
 	if len(m.checks) == 0 {
 		p.wanted = append(p.wanted, m)
+		p.offerToWhole(m)
 	}
 	if len(m.checks) == 0 || m.checks[len(m.checks)-1] != checkID {
 		m.checks = append(m.checks, checkID)
+	}
+}
+
+// offerToWhole lets the same measure without segments be computed from this one.
+func (p *Planner) offerToWhole(m *Measure) {
+	if m.rows.By == nil || combinerOf(m) == nil {
+		return
+	}
+	rows := m.rows
+	rows.By = nil
+	if whole := p.Measure(rows, m.spec); whole.bySegment == nil {
+		whole.bySegment, m.whole = m, whole
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *round) resolve(m *Measure) {
 		return
 	}
 	r.seen[m] = true
-	if !r.mayUseShortcuts(m) || !r.byShortcut(m) {
+	if !r.fromSegments(m) && (!r.mayUseShortcuts(m) || !r.byShortcut(m)) {
 		r.due = append(r.due, m)
 	}
 }
@@ -63,7 +63,7 @@ func (r *round) byShortcut(m *Measure) bool {
 			return true
 		}
 		if applies && !a.failed {
-			m.value, m.done = value, true
+			m.groups, m.done = map[Group][]sql.Value{{}: {value}}, true
 			return true
 		}
 	}
@@ -73,7 +73,7 @@ func (r *round) byShortcut(m *Measure) bool {
 // mayUseShortcuts excludes an author's SQL, which could give a different answer each time it runs.
 func (r *round) mayUseShortcuts(m *Measure) bool {
 	return r.planner.UseShortcuts && !r.planner.traits.BilledScans && !m.authored &&
-		m.rows.Table != nil && m.rows.Table.Rows >= largeTable && m.rows.Arrays == nil && m.rows.Bucket == nil
+		m.rows.Table != nil && m.rows.Table.Rows >= largeTable && m.rows.Arrays == nil && m.rows.keys() == nil && m.rows.derived == nil
 }
 
 // attempt is one try of one shortcut. If a measure that it asks for fails, the
@@ -90,7 +90,7 @@ func (a *attempt) ask(rows Rows, spec Spec) sql.Value {
 	m := a.planner.Measure(rows, spec)
 	a.resolve(m)
 	a.waiting, a.failed = a.waiting || !m.done, a.failed || m.Err != nil
-	return m.value
+	return m.Value(Group{})
 }
 
 // count asks for a measure that is never NULL. It is 0 while the value is pending or has failed.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,25 +20,26 @@ type Statement struct {
 
 	planner  *Planner
 	measures []*Measure
-	answers  []*Measure // By column, after the bucket; nil for a column to ignore.
-	bucketed bool
+	blocks   []*block
 	listing  *Listing // Set in place of measures.
 }
 
 func (p *Planner) statement(measures []*Measure) *Statement {
-	query, answers := p.layOut(measures)
-	s := &Statement{
-		SQL: p.print(query), Shown: p.Show(query),
-		planner: p, measures: measures, answers: answers, bucketed: measures[0].rows.Bucket != nil,
-	}
-	if !s.bucketed {
+	s := &Statement{planner: p, measures: measures, blocks: p.blocks(measures)}
+	query := layOut(s.blocks)
+	switch rows := measures[0].rows; {
+	case rows.By != nil:
+		// Labels are row data, so no more of them are fetched than show that there are too many.
+		query.Limit = mostRows(s.blocks) + 1
+	case rows.Bucket == nil:
 		s.MaxRows = 2
 	}
+	s.SQL, s.Shown = p.print(query), p.Show(query)
 	listed := map[string]bool{}
 	for _, m := range measures {
 		m.sent = true
 		s.Authored = s.Authored || m.authored
-		for _, id := range m.checks {
+		for _, id := range slices.Concat(m.checks, cmp.Or(m.whole, &Measure{}).checks) {
 			if !listed[id] {
 				listed[id], s.Checks = true, append(s.Checks, id)
 			}
@@ -52,37 +54,73 @@ func (s *Statement) Answer(rows [][]sql.Value) {
 		s.listing.end(nil)
 		return
 	}
+	if s.blocks[0].rows.By != nil && len(rows) > mostRows(s.blocks) {
+		s.Fail(ErrTooManySegments, false)
+		return
+	}
 	if err := s.checkShape(rows); err != nil {
 		s.Fail(err, true)
 		return
 	}
-	for i, m := range s.answers {
-		if m == nil {
-			continue
-		}
-		m.done = true
-		if !s.bucketed {
-			m.value = rows[0][i]
-			continue
-		}
-		m.buckets = make(map[int64]sql.Value, len(rows))
+	column := s.keyColumns()
+	for i, k := range s.blocks {
+		groups := map[Group][]sql.Value{}
 		for _, row := range rows {
-			if bucket := row[0].Number; bucket != nil {
-				m.buckets[bucket.Num().Int64()] = row[i+1]
+			if group, belongs := s.groupOf(row, i); belongs {
+				groups[group] = row
 			}
+		}
+		for _, m := range k.answers {
+			if m != nil {
+				m.groups, m.column, m.done = groups, column, true
+			}
+			column++
 		}
 	}
 }
 
+func (s *Statement) isStacked() bool { return s.blocks[0].rows.By != nil && len(s.blocks) > 1 }
+
+// keyColumns is how many columns come before the measures.
+func (s *Statement) keyColumns() int {
+	if s.isStacked() {
+		return 2 + len(s.blocks[0].rows.By.Labels)
+	}
+	return len(s.blocks[0].rows.keys())
+}
+
+// groupOf reads a row's keys, if it belongs to the block with that number.
+func (s *Statement) groupOf(row []sql.Value, block int) (group Group, belongs bool) {
+	rows := s.blocks[block].rows
+	if s.isStacked() {
+		if row[0].Number.Num().Int64() != int64(block) {
+			return group, false
+		}
+		row = row[1:]
+	}
+	if s.isStacked() || rows.Bucket != nil {
+		if row[0].Number == nil {
+			return group, false
+		}
+		group.Day, row = int(row[0].Number.Num().Int64()), row[1:]
+	}
+	if rows.By != nil {
+		group.Segment = rows.By.Name(row[:len(rows.By.Labels)])
+	}
+	return group, true
+}
+
 func (s *Statement) checkShape(rows [][]sql.Value) error {
-	width := len(s.answers)
+	width := s.keyColumns()
 	switch {
-	case s.bucketed:
-		width++
+	case width > 0:
 	case len(rows) == 0:
 		return errors.New("the query returned no row; it must return one number")
 	case len(rows) > 1:
 		return errors.New("the query returned several rows; it must return one number")
+	}
+	for _, k := range s.blocks {
+		width += len(k.answers)
 	}
 	if len(rows) > 0 && len(rows[0]) != width {
 		return fmt.Errorf("the query returned %d columns; it must return %d", len(rows[0]), width)

@@ -1,0 +1,126 @@
+package scan
+
+import (
+	"errors"
+	"iter"
+	"maps"
+	"math/big"
+	"strconv"
+
+	sql "github.com/assay/assay/internal/sqltree"
+)
+
+// Segments divides rows by their labels. All measures over equal Segments share one statement.
+type Segments struct {
+	Labels []sql.Expr
+	// Name makes a Group's Segment of the labels' values.
+	Name func(labels []sql.Value) string
+	// Max is how many segments each bucket may have, and Buckets how many buckets there are at most.
+	Max, Buckets int
+}
+
+// ErrTooManySegments is the error of each measure in a statement that found more segments than Max allows.
+var ErrTooManySegments = errors.New("there are too many segments")
+
+// IsSegmented reports whether the measure has a value for each segment.
+func (m *Measure) IsSegmented() bool { return m.rows.By != nil }
+
+// Groups lists, in no order, those that have rows.
+func (m *Measure) Groups() iter.Seq[Group] { return maps.Keys(m.groups) }
+
+const blockName = "_block"
+
+func labelName(i int) string { return "_s" + strconv.Itoa(i+1) }
+
+// stack puts the blocks of segmented measures one below the other. A row has its
+// block's number, the bucket, the labels, and NULL for the measures of other blocks.
+func stack(blocks []*block) *sql.Select {
+	const alias = "_b"
+	var parts []*sql.Select
+	for i, own := range blocks {
+		part := &sql.Select{From: []sql.From{{Select: own.query, Alias: alias}}, Outputs: []sql.Output{{Expr: sql.Int(int64(i)), Alias: blockName}}}
+		if own.rows.Bucket == nil {
+			part.Outputs = append(part.Outputs, sql.Output{Expr: sql.Int(0), Alias: bucketName})
+		}
+		part.Outputs = append(part.Outputs, passedOn(alias, own.rows.keys())...)
+		for _, other := range blocks {
+			for _, output := range passedOn(alias, other.values()) {
+				if other != own {
+					output.Expr = sql.Null{}
+				}
+				part.Outputs = append(part.Outputs, output)
+			}
+		}
+		parts = append(parts, part)
+	}
+	return &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}, From: []sql.From{{Union: parts, Alias: "_u"}}}
+}
+
+// mostRows is how many rows the blocks give if none has too many segments.
+func mostRows(blocks []*block) (most int) {
+	for _, k := range blocks {
+		if k.rows.Bucket == nil {
+			most += k.rows.By.Max
+		} else {
+			most += k.rows.By.Max * k.rows.By.Buckets
+		}
+	}
+	return most
+}
+
+// combinerOf gives the way to make a measure's value for the whole from those of its
+// segments, which spares a second scan. It is nil if there is none.
+func combinerOf(m *Measure) func(a, b *big.Rat) *big.Rat {
+	function := sql.Sum
+	switch spec := m.spec.(type) {
+	case Count, Orphans:
+	case Aggregate:
+		function = spec.Func
+	default:
+		return nil
+	}
+	switch {
+	case m.rows.derived != nil:
+		return nil
+	case function == sql.Sum:
+		return func(a, b *big.Rat) *big.Rat { return new(big.Rat).Add(a, b) }
+	case function == sql.Min || function == sql.Max:
+		return func(a, b *big.Rat) *big.Rat {
+			if (a.Cmp(b) < 0) == (function == sql.Min) {
+				return a
+			}
+			return b
+		}
+	}
+	return nil
+}
+
+// fromSegments reports whether the measure has been computed from its segments, or is waiting for them.
+func (r *round) fromSegments(m *Measure) bool {
+	if m.bySegment == nil {
+		return false
+	}
+	if r.resolve(m.bySegment); !m.bySegment.done {
+		return true
+	}
+	parts := m.bySegment
+	if m.bySegment = nil; parts.Err != nil {
+		return false
+	}
+	combine, totals := combinerOf(m), map[Group][]sql.Value{}
+	aggregate, _ := m.spec.(Aggregate)
+	for group := range parts.groups {
+		value, whole := parts.Value(group), Group{Day: group.Day}
+		switch {
+		case value.Text != nil, value.Number == nil && aggregate.Then != "":
+			return false // It may be infinite.
+		case value.Number == nil:
+		case totals[whole] == nil:
+			totals[whole] = []sql.Value{value}
+		default:
+			totals[whole][0].Number = combine(totals[whole][0].Number, value.Number)
+		}
+	}
+	m.groups, m.column, m.done = totals, 0, true
+	return true
+}

@@ -1,0 +1,236 @@
+package compiler
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/compiler/internal/scan"
+	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
+	sql "github.com/assay/assay/internal/sqltree"
+)
+
+func init() { register((*check).segments) }
+
+// split is one way to divide a table into segments, and the checks that are judged for each.
+type split struct {
+	rule.Split
+	table  *table
+	labels []label
+	by     *scan.Segments
+	// checks holds those that this run judges.
+	checks map[*contracts.Term]*check
+	// measures find which segments there are.
+	measures []*scan.Measure
+	roster
+}
+
+// segmentsChecks builds the check of each segments setting. It comes first, since it
+// decides how the object's other checks are split.
+func (c *compilation) segmentsChecks() map[*contracts.Term]*check {
+	checks := map[*contracts.Term]*check{}
+	selected := func(object *contracts.Object) bool {
+		return slices.ContainsFunc(c.contract.Terms, func(t *contracts.Term) bool { return t.Object == object && c.selects(t) })
+	}
+	for _, term := range c.contract.Terms {
+		if isSegments(term) && selected(term.Object) {
+			checks[term] = c.check(term)
+		}
+	}
+	return checks
+}
+
+func isSegments(term *contracts.Term) bool {
+	_, is := term.Rule.(rule.Segments)
+	return is
+}
+
+// splits are those of the check's table.
+func (k *check) splits() []*split {
+	if k.table == nil {
+		return nil
+	}
+	return k.table.splits
+}
+
+// segments says whether each split could be judged. One that cannot does not hold up the others.
+func (k *check) segments(r rule.Segments) (judge, error) {
+	t := k.table
+	if k.windowed = t.window != nil; t.windowErr != nil {
+		return nil, t.windowErr
+	}
+	if !t.isSplit {
+		t.isSplit = true
+		for _, written := range r.Splits {
+			t.splitErr = cmp.Or(t.splitErr, t.addSplit(written))
+		}
+	}
+	return func(v values) verdict { return t.judgeSplits(v.Day) }, t.splitErr
+}
+
+// addSplit keeps a split whose only fault is in one of its globs.
+func (t *table) addSplit(written rule.Split) error {
+	s := &split{Split: written, table: t, checks: map[*contracts.Term]*check{}}
+	s.by = &scan.Segments{Name: s.name, Max: written.Max, Buckets: t.Inputs.Days}
+	subjects, err := t.subjectsAt(written.By...)
+	if err != nil {
+		return err
+	}
+	for _, column := range subjects {
+		l, err := column.asLabel()
+		switch {
+		case t.isSensitive(t.object, column.property):
+			return fmt.Errorf("%s is sensitive, and the values that name segments are stored and sent in alerts; choose another column", column.name())
+		case len(column.arrays) > 0:
+			return errors.New(column.name() + " is inside an array, so it cannot divide rows")
+		case err != nil:
+			return err
+		}
+		s.labels, s.by.Labels = append(s.labels, l), append(s.by.Labels, l.expr())
+	}
+	globErr := s.addChecks()
+	if err := s.findSegments(); err != nil {
+		return err
+	}
+	t.splits = append(t.splits, s)
+	return globErr
+}
+
+// addChecks also says if a glob matches no check that can be split.
+func (s *split) addChecks() error {
+	t := s.table
+	var ids, splittable []string
+	for _, term := range t.contract.Terms {
+		if term.Object != t.object || isSegments(term) {
+			continue
+		}
+		if ids = append(ids, term.CheckID); !s.Covers(t.object.Name, term.CheckID) {
+			continue
+		}
+		// A check with a problem says so itself.
+		k := t.checkBy(term, s)
+		if k.problem == nil && !slices.ContainsFunc(k.measures, (*scan.Measure).IsSegmented) {
+			continue
+		}
+		if splittable = append(splittable, term.CheckID); k.problem == nil && t.selects(term) && (k.windowed || !t.backfilling()) {
+			s.checks[term] = k
+		}
+	}
+	for _, pattern := range s.Checks {
+		matches := func(id string) bool { return rule.MatchesIn(t.object.Name, pattern, id) }
+		if !slices.ContainsFunc(ids, matches) {
+			return fmt.Errorf("%s matches no check of %s%s", pattern, t.object.Name, doc.Hint(pattern, ids))
+		}
+		if !slices.ContainsFunc(splittable, matches) {
+			return fmt.Errorf("%s cannot be judged for each %s; SQL rules, and terms about the table as a whole, have no segments", pattern, s.Name())
+		}
+	}
+	return nil
+}
+
+func (s *split) name(values []sql.Value) string {
+	labels := make(segment.Labels, len(values))
+	for i, value := range values {
+		labels[i] = segment.Label{Column: s.By[i].Name(), Value: spellLabel(value)}
+	}
+	return labels.String()
+}
+
+// rowsOf holds for the rows of the segment with that name.
+func (s *split) rowsOf(name string) sql.Expr {
+	tests := make([]sql.Expr, len(s.labels))
+	for i, l := range segment.Parse(name) {
+		tests[i] = s.labels[i].is(l.Value)
+	}
+	return sql.And(tests...)
+}
+
+func (t *table) hasSegmentedChecks() bool {
+	return t != nil && (t.splitErr != nil || slices.ContainsFunc(t.splits, func(s *split) bool { return len(s.checks) > 0 }))
+}
+
+func (t *table) judgeSplits(day int) verdict {
+	var counts, failures []string
+	total := new(big.Rat)
+	for _, s := range t.splits {
+		found, err := s.segmentsOn(day)
+		if err = cmp.Or(err, s.unmeasured()); err != nil {
+			failures = append(failures, err.Error())
+		}
+		var current, empty int64
+		for _, state := range found {
+			if !state.ended {
+				current++
+			}
+			if !state.ended && !state.hasRows {
+				empty++
+			}
+		}
+		count := counted(big.NewRat(current, 1), "segment") + " by " + s.Name()
+		if n := big.NewRat(empty, 1); empty > 0 {
+			count += ", of which " + figure(n) + " " + agree(n, "have no rows")
+		}
+		counts, total = append(counts, count), total.Add(total, big.NewRat(current, 1))
+	}
+	switch h := t.Inputs.History; {
+	case failures != nil:
+		return verdict{status: Error, message: strings.Join(failures, "; ")}
+	case h != nil && h.Unread != nil && t.window == nil:
+		return verdictf(Skipped, "a segment that has vanished is not noticed, since the history of runs could not be read: %v", h.Unread)
+	}
+	return verdict{status: Pass, value: total, message: t.name() + " has " + strings.Join(counts, "; ")}
+}
+
+// unmeasured names the first check that could not be measured for the segments.
+func (s *split) unmeasured() error {
+	for _, term := range s.table.contract.Terms {
+		if k := s.checks[term]; k != nil && k.failure() != nil {
+			return fmt.Errorf("%s could not be measured for each %s: %w", term.CheckID, s.Name(), s.explain(k.failure()))
+		}
+	}
+	return nil
+}
+
+func (s *split) explain(err error) error {
+	if errors.Is(err, scan.ErrTooManySegments) {
+		return fmt.Errorf("%s has more than %s by %s; raise max, or choose a column with fewer values",
+			s.table.name(), counted(big.NewRat(int64(s.Max), 1), "segment"), s.Name())
+	}
+	return err
+}
+
+// judgedFor gives the segments that a term has results for.
+func (s *split) judgedFor(term *contracts.Term, day int) []segmentState {
+	if k := s.checks[term]; k == nil || k.failure() != nil {
+		return nil
+	}
+	found, _ := s.segmentsOn(day)
+	return found
+}
+
+func (s *split) appendResults(results []Result, term *contracts.Term, day int) []Result {
+	k := s.checks[term]
+	for _, state := range s.judgedFor(term, day) {
+		var r Result
+		if at := (values{Day: day, Segment: state.name}); state.ended {
+			r = k.blankResult(at)
+			r.Status, r.Message, r.Ended = Skipped, "the segment has ended", true
+		} else {
+			r = k.result(at)
+		}
+		if r.Segment = state.labels; !state.lastRowsAt.IsZero() {
+			r.LastRowsAt = new(state.lastRowsAt.UTC())
+		}
+		if !state.hasRows && r.LastRowsAt != nil {
+			r.Message += "; it last had rows on " + s.dayOf(state.lastRowsAt)
+		}
+		results = append(results, r)
+	}
+	return results
+}

@@ -1,0 +1,216 @@
+package compiler
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/assay/assay/compiler/internal/scalar"
+	"github.com/assay/assay/compiler/internal/scan"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
+	sql "github.com/assay/assay/internal/sqltree"
+)
+
+const (
+	// segmentLifetime is how many days an unlisted segment lasts without rows.
+	segmentLifetime = 28
+	// maxLabelLength keeps free text out of ids.
+	maxLabelLength = 200
+)
+
+// roster knows which segments there are: those that have rows, are listed, or had rows lately.
+type roster struct {
+	known    map[string]*segmentState
+	lifetime int // In days.
+	zone     *time.Location
+	// present counts each segment's rows. newest is the time of its last row before the window, and may be nil.
+	present, newest *scan.Measure
+	// days is filled once the measures have values.
+	days []rosterDay
+}
+
+type rosterDay struct {
+	segments []segmentState
+	err      error
+}
+
+type segmentState struct {
+	name       string
+	labels     map[string]*string
+	lastRowsAt time.Time
+	listed     bool
+	// hadRows is set if it had rows when it was last judged.
+	hadRows        bool
+	hasRows, ended bool
+}
+
+func (r *roster) state(name string) *segmentState {
+	if r.known[name] == nil {
+		r.known[name] = &segmentState{name: name, labels: segment.Parse(name).Object()}
+	}
+	return r.known[name]
+}
+
+func (state *segmentState) sawRowsAt(moment time.Time) {
+	if moment.After(state.lastRowsAt) {
+		state.lastRowsAt = moment
+	}
+}
+
+// findSegments takes those of the contract and the history, and asks the table for the others.
+func (s *split) findSegments() (err error) {
+	t := s.table
+	s.known, s.lifetime = map[string]*segmentState{}, segmentLifetime
+	if s.zone, err = t.zone(t.object.Settings.Timezone); err != nil {
+		return err
+	}
+	// Not every combination of several columns' values need occur.
+	if len(s.labels) == 1 {
+		allowed, err := s.labels[0].allowed()
+		if err != nil {
+			return err
+		}
+		for _, text := range allowed {
+			s.state(s.name([]sql.Value{{Text: &text}})).listed = true
+		}
+	}
+	knownUntil := s.recall()
+	all, err := t.rows(t.wantsWindow, nil)
+	if err != nil {
+		return err
+	}
+	all.By = s.by
+	measure := func(rows scan.Rows, spec scan.Spec) *scan.Measure {
+		s.measures = append(s.measures, t.planner.Measure(rows, spec))
+		return s.measures[len(s.measures)-1]
+	}
+	w := t.window
+	if w == nil {
+		s.present = measure(all, scan.Count{})
+		return nil
+	}
+	s.present = measure(t.limitToWindow(all, w), scan.Count{})
+	// Only the days that the history does not cover are read, so a nightly run reads none.
+	from := daysBefore(w.edges[0], s.lifetime)
+	if knownUntil.After(from) {
+		from = knownUntil
+	}
+	if from.Before(w.edges[0]) {
+		earlier := t.limitToWindow(all, w.between(from, w.edges[0]))
+		earlier.Bucket = nil
+		s.newest = measure(earlier, scan.Aggregate{Func: sql.Max, Then: sql.EpochMicros, Of: w.column.Expr})
+	}
+	return nil
+}
+
+// recall takes the segments that earlier runs judged, and gives the last time when any had rows.
+func (s *split) recall() (knownUntil time.Time) {
+	for term, k := range s.checks {
+		// A segment must outlast a limit on its age, or it would end before it could fail.
+		if failsWithoutRows(term.Rule) && k.high != nil {
+			if days := int(*float(k.high) / oneDay.Seconds()); days >= segmentLifetime-1 {
+				s.lifetime = max(s.lifetime, days+segmentLifetime)
+			}
+		}
+		group := history.Series{CheckID: s.Group(term.CheckID), Window: s.table.windowLabel(term.Object)}
+		for _, earlier := range cmp.Or(s.table.Inputs.History, &history.History{}).Segments[group] {
+			state := s.state(earlier.Name)
+			state.sawRowsAt(earlier.LastRowsAt)
+			state.hadRows = state.hadRows || earlier.LastRowsAt.Equal(earlier.JudgedAt)
+			if earlier.LastRowsAt.After(knownUntil) {
+				knownUntil = earlier.LastRowsAt
+			}
+		}
+	}
+	return knownUntil
+}
+
+// segmentsOn gives the segments of a day, by name, those that end on it included.
+func (s *split) segmentsOn(day int) ([]segmentState, error) {
+	for _, m := range s.measures {
+		if m.Err != nil {
+			return nil, s.explain(m.Err)
+		} else if m.Pending() {
+			return nil, errors.New("its statement was not run")
+		}
+	}
+	if s.days == nil {
+		s.addEarlierRows()
+		withRows := make([][]string, max(1, s.table.Inputs.Days))
+		for group := range s.present.Groups() {
+			withRows[group.Day] = append(withRows[group.Day], group.Segment)
+		}
+		for i, names := range withRows {
+			s.days = append(s.days, s.nextDay(i, names))
+		}
+	}
+	return s.days[day].segments, s.days[day].err
+}
+
+// addEarlierRows dates each segment's newest row as a run for that row's day would have.
+func (s *split) addEarlierRows() {
+	if s.newest == nil {
+		return
+	}
+	w := s.table.window
+	for group := range s.newest.Groups() {
+		// A date is read as the end of its day.
+		moment := timeColumn{view: view{Column: w.column}, dayEnds: w.column.Type.Is(sql.Date)}.moment(s.newest.Value(group).Number).In(s.zone)
+		if !w.column.Type.Is(sql.Date) {
+			moment = scalar.Midnight(moment.Year(), moment.Month(), moment.Day()+1, s.zone)
+		}
+		s.state(group.Segment).sawRowsAt(slices.MinFunc([]time.Time{moment, w.edges[0]}, time.Time.Compare))
+	}
+}
+
+func (s *split) nextDay(day int, withRows []string) (found rosterDay) {
+	start, end, w := s.table.AsOf, s.table.AsOf, s.table.window
+	if w != nil {
+		start, end = w.edges[day], w.edges[day+1]
+	}
+	for _, name := range withRows {
+		s.state(name).hasRows = true
+		s.state(name).sawRowsAt(end)
+	}
+	cutoff, current := daysBefore(start.In(s.zone), s.lifetime), 0
+	for _, name := range slices.Sorted(maps.Keys(s.known)) {
+		state := s.known[name]
+		// Without a window nothing says when the rows went, so their absence is reported at least once.
+		state.ended = !state.listed && !state.lastRowsAt.After(cutoff) && (w != nil || !state.hadRows)
+		found.segments, found.err = append(found.segments, *state), cmp.Or(found.err, state.checkLength())
+		if state.hasRows = false; state.ended {
+			delete(s.known, name)
+		} else {
+			current++
+		}
+	}
+	if current > s.Max {
+		found.err = s.explain(scan.ErrTooManySegments)
+	}
+	if found.err != nil {
+		found.segments = nil
+	}
+	return found
+}
+
+func (state *segmentState) checkLength() error {
+	for column, value := range state.labels {
+		if value != nil && utf8.RuneCountInString(*value) > maxLabelLength {
+			return fmt.Errorf("%s has a value of more than %d characters, which is too long to name a segment", column, maxLabelLength)
+		}
+	}
+	return nil
+}
+
+// dayOf is the date of a lastRowsAt, which for a window is its end.
+func (s *split) dayOf(lastRowsAt time.Time) string {
+	if s.table.window != nil {
+		lastRowsAt = lastRowsAt.Add(-time.Nanosecond)
+	}
+	return lastRowsAt.In(s.zone).Format(time.DateOnly)
+}
