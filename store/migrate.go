@@ -88,7 +88,7 @@ func requireCurrent(ctx context.Context, db session) error {
 
 // addedNames holds the tables and views that formats after the first have added, each with a
 // column that tells it from a person's own, which must not be replaced.
-var addedNames = map[string]string{"status": "overdue_at", "mutes": "mute_id"}
+var addedNames = map[string]string{"status": "overdue_at", "mutes": "mute_id", "acceptances": "acceptance_id"}
 
 // migrate brings a store of any earlier format, or none, to the current one.
 // Formats only ever add tables and columns, so it adds what is missing. Every

@@ -27,7 +27,8 @@ func (s *Store) CountBefore(ctx context.Context, cutoff time.Time) (amount Amoun
 }
 
 // Prune deletes the runs whose as_of is earlier than cutoff, the alerts sent
-// by then of incidents that have closed, the mutes that had ended, and contract texts that no run is left of.
+// by then of incidents that have closed, the mutes that had ended, and the contract texts
+// and acceptances that no run is left of.
 func (s *Store) Prune(ctx context.Context, cutoff time.Time) error {
 	const unused = `contract_hash NOT IN (SELECT contract_hash FROM {{table "run_log"}})`
 	before := []any{cutoff.UTC()}
@@ -42,6 +43,8 @@ func (s *Store) Prune(ctx context.Context, cutoff time.Time) error {
 		{"alerts", "sent_at < ? AND thread_id NOT IN (SELECT thread_id FROM (" + openNoticesSQL + ") AS still_open)", before},
 		{"retirements", "as_of < ?", before},
 		{"mutes", "ends_at < ?", before},
+		// A backfill can bring the earlier level back, so an acceptance lasts as long as its contract has a run.
+		{"acceptances", `as_of < ? AND contract_id NOT IN (SELECT contract_id FROM {{table "run_log"}})`, before},
 		{"contract_checks", unused, nil},
 		{"contract_texts", unused, nil},
 	}

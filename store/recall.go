@@ -38,6 +38,9 @@ func (s internalStore) HistoryBefore(ctx context.Context, contract *contracts.Co
 		if n.Watched != nil && err == nil {
 			err = r.values(ctx, db, n.Watched)
 		}
+		if n.Watched != nil && err == nil {
+			err = r.acceptances(ctx, db)
+		}
 		return err
 	})
 	if err != nil && !errors.Is(err, ErrEmpty) {

@@ -13,17 +13,18 @@ import (
 // NULL; absent text is empty. There are no indexes: an index on ten million
 // results would cost every run more than it saves.
 var (
-	resultsTable   = tableOf[resultRow]("results")
-	runLogTable    = tableOf[runRow]("run_log")
-	queriesTable   = tableOf[queryRow]("queries")
-	contractsTable = tableOf[contractRow]("contract_texts")
-	checksTable    = tableOf[checkRow]("contract_checks")
-	alertsTable    = tableOf[history.Notice]("alerts")
-	retiredTable   = tableOf[retiredRow]("retirements")
-	mutesTable     = tableOf[history.Mute]("mutes")
-	formatTable    = tableOf[formatRow]("assay_format")
+	resultsTable     = tableOf[resultRow]("results")
+	runLogTable      = tableOf[runRow]("run_log")
+	queriesTable     = tableOf[queryRow]("queries")
+	contractsTable   = tableOf[contractRow]("contract_texts")
+	checksTable      = tableOf[checkRow]("contract_checks")
+	alertsTable      = tableOf[history.Notice]("alerts")
+	retiredTable     = tableOf[retiredRow]("retirements")
+	mutesTable       = tableOf[history.Mute]("mutes")
+	acceptancesTable = tableOf[history.Acceptance]("acceptances")
+	formatTable      = tableOf[formatRow]("assay_format")
 
-	tables = []table{formatTable, resultsTable, runLogTable, queriesTable, contractsTable, checksTable, alertsTable, retiredTable, mutesTable}
+	tables = []table{formatTable, resultsTable, runLogTable, queriesTable, contractsTable, checksTable, alertsTable, retiredTable, mutesTable, acceptancesTable}
 )
 
 // runFacts is what each result repeats of its run, so that most questions need no join.

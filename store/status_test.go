@@ -208,7 +208,7 @@ func testFormatOne(t *testing.T, s *Store) {
 		}
 	}
 	save(t, s, edition(hoursAgo("shop", 4, "a=fail"), "h", "a"), selected, windowed, file)
-	undo := []string{`DROP TABLE {{table "mutes"}}`, `UPDATE {{table "assay_format"}} SET version = 1 WHERE TRUE`}
+	undo := []string{`DROP TABLE {{table "mutes"}}`, `DROP TABLE {{table "acceptances"}}`, `UPDATE {{table "assay_format"}} SET version = 1 WHERE TRUE`}
 	for _, view := range slices.Backward(views) {
 		undo = append(undo, `DROP VIEW {{table "`+view+`"}}`)
 	}

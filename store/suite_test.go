@@ -51,6 +51,7 @@ var backendSuite = map[string]func(*testing.T, *Store){
 	"a cause began with its effects":                  testCauses,
 	"a later window is no repair":                     testNextWindow,
 	"mutes reach other machines":                      testMutes,
+	"an accepted level is recalled":                   testAcceptances,
 	"format 1 is read and upgraded":                   testFormatOne,
 }
 

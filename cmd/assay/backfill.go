@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/runner"
 	"github.com/assay/assay/store"
@@ -29,8 +28,9 @@ func (a *app) backfillCommand() *cobra.Command {
 		Use:   "backfill [PATH...] --from DATE --to DATE",
 		Short: "Fill the history for past days, with one scan per table",
 		Long: `Check each past day as a run with --window 1d would have, and store one run per
-day. Terms that see the whole table, such as keys and service levels, are left
-out. Repeating a backfill adds nothing, and no alerts are sent.
+day. Drift and anomaly rules judge each day by earlier days only. Terms that see
+the whole table, such as keys and service levels, are left out. Repeating a
+backfill adds nothing, and no alerts are sent.
 
 Exit codes: 0 the history was filled, whatever it shows; 2 something could not
 be checked.`,
@@ -38,6 +38,15 @@ be checked.`,
 		ValidArgsFunction: completeContracts,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.backfill(cmd.Context(), args, f) },
 	}
+	f.registerDays(cmd)
+	cmd.Flags().BoolVar(&f.noStore, "no-store", false, "show the days without adding them to the history")
+	cmd.Flags().BoolVar(&f.requireStore, "require-store", false, "exit 2 unless the results reached the store")
+	cmd.MarkFlagsMutuallyExclusive("no-store", "require-store")
+	return cmd
+}
+
+// registerDays adds the flags that backfill and backtest share.
+func (f *backfillFlags) registerDays(cmd *cobra.Command) {
 	f.registerTarget(cmd)
 	f.store.register(cmd)
 	flags := cmd.Flags()
@@ -46,12 +55,8 @@ be checked.`,
 	flags.StringVar(&f.asOf, "as-of", "", "take this `TIME` (RFC 3339) for the present")
 	flags.StringVar(&f.format, "format", "table", "print as table or json")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE` instead of standard output")
-	flags.BoolVar(&f.noStore, "no-store", false, "show the days without adding them to the history")
-	flags.BoolVar(&f.requireStore, "require-store", false, "exit 2 unless the results reached the store")
-	cmd.MarkFlagsMutuallyExclusive("no-store", "require-store")
 	_ = cmd.MarkFlagRequired("from")
 	completeWith(cmd, "format", "table", "json")
-	return cmd
 }
 
 func parseDate(flag, text string) (time.Time, error) {
@@ -62,7 +67,15 @@ func parseDate(flag, text string) (time.Time, error) {
 	return date, nil
 }
 
-func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) error {
+// pastDays is what the scan found for one contract: a run for each day from first on.
+type pastDays struct {
+	runner.Outcome
+	contract *contracts.Contract
+	first    time.Time
+}
+
+// checkDays scans the days that the flags name, and prints what render makes of them.
+func (a *app) checkDays(ctx context.Context, args []string, f backfillFlags, render func([]pastDays, palette) []byte) error {
 	options, optionsErr := a.runOptions(f.checkFlags)
 	first, firstErr := parseDate("from", f.from)
 	last, lastErr := parseDate("to", f.to)
@@ -81,101 +94,55 @@ func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) erro
 	}
 	options.Trigger = store.Backfill
 	return a.runPipeline(ctx, f.runFlags, loaded, runner.Request{Options: options, FirstDay: first, LastDay: last}, func(outcomes []runner.Outcome) error {
-		return a.showBackfill(outcomes, complete, f.runFlags)
+		all := make([]pastDays, len(outcomes))
+		for i, outcome := range outcomes {
+			all[i] = pastDays{outcome, loaded[i], first}
+		}
+		complete = a.reportUncheckedDays(outcomes, complete)
+		err := a.emit(f.output, func(colors palette) []byte { return render(all, colors) })
+		if err == nil && !complete {
+			return exitUnchecked
+		}
+		return err
 	})
 }
 
-func (a *app) showBackfill(outcomes []runner.Outcome, complete bool, f runFlags) error {
-	var all []store.Run
-	var summaries []func(palette) string
+// reportUncheckedDays prints what went wrong, and says whether all is still complete.
+func (a *app) reportUncheckedDays(outcomes []runner.Outcome, complete bool) bool {
+	days := 0
 	for _, outcome := range outcomes {
-		runs, leftOut, err := outcome.Runs, outcome.LeftOut, outcome.Err
-		if errors.Is(err, planning.ErrNoDailyTerm) && len(outcomes) > 1 {
-			a.warnf("%v", err)
+		if errors.Is(outcome.Err, planning.ErrNoDailyTerm) && len(outcomes) > 1 {
+			a.warnf("%v", outcome.Err)
 			continue
 		}
-		if err != nil {
-			a.printError(err)
+		if outcome.Err != nil {
+			a.printError(outcome.Err)
 		}
-		complete = complete && err == nil && !slices.ContainsFunc(runs, func(run store.Run) bool { return run.Status == compiler.Error })
-		if len(runs) > 0 {
-			all = append(all, runs...)
-			summaries = append(summaries, func(colors palette) string { return summariseDays(runs, leftOut, colors) })
-			if f.format == "json" && len(leftOut) > 0 {
-				fmt.Fprint(a.stderr, wrap(leftOutNote(leftOut), ""))
+		days += len(outcome.Runs)
+		complete = complete && outcome.Err == nil && !slices.ContainsFunc(outcome.Runs, func(run store.Run) bool { return run.Status == compiler.Error })
+	}
+	if complete && days == 0 {
+		a.printError(errors.New("nothing to backfill in any of the contracts"))
+	}
+	return complete && days > 0
+}
+
+func (a *app) backfill(ctx context.Context, args []string, f backfillFlags) error {
+	return a.checkDays(ctx, args, f, func(all []pastDays, colors palette) []byte {
+		var runs []store.Run
+		var summaries []string
+		for _, days := range all {
+			switch runs = append(runs, days.Runs...); {
+			case len(days.Runs) == 0:
+			case f.format != "json":
+				summaries = append(summaries, summariseDays(days, colors))
+			case len(days.LeftOut) > 0:
+				fmt.Fprint(a.stderr, wrap(leftOutNote(days.LeftOut), ""))
 			}
 		}
-	}
-	if complete && len(all) == 0 {
-		a.printError(errors.New("nothing to backfill in any of the contracts"))
-		complete = false
-	}
-	err := a.emit(f.output, func(colors palette) []byte {
 		if f.format == "json" {
-			return renderRuns(all, nil, f, colors)
+			return renderRuns(runs, nil, f.runFlags, colors)
 		}
-		texts := make([]string, len(summaries))
-		for i, summary := range summaries {
-			texts[i] = summary(colors)
-		}
-		return []byte(strings.Join(texts, "\n"))
+		return []byte(strings.Join(summaries, "\n"))
 	})
-	if err == nil && !complete {
-		return exitUnchecked
-	}
-	return err
-}
-
-// summariseDays shows, for each check that did not always pass, how often and over what range.
-func summariseDays(runs []store.Run, leftOut []string, colors palette) string {
-	var out bytes.Buffer
-	first := runs[0]
-	title := fmt.Sprintf("%s on %s: %s", strings.TrimSpace(first.ContractID+" "+first.ContractVersion), first.Server, quantity(len(runs), "day"))
-	out.WriteString(colors.bold(strings.TrimSuffix(wrap(title, ""), "\n")) + "\n")
-	steady := 0
-	for i := range first.Results {
-		series := make([]compiler.Result, len(runs))
-		for day, run := range runs {
-			series[day] = run.Results[i]
-		}
-		worst := compiler.Worst(series)
-		if worst == compiler.Pass {
-			steady++
-			continue
-		}
-		label := statusLabels[worst]
-		fmt.Fprintf(&out, "\n%s%s", colors.status(worst, label), wrap(series[0].CheckID, resultIndent)[len(label):])
-		out.WriteString(wrap(describeSeries(series, worst), resultIndent))
-	}
-	fmt.Fprintf(&out, "\n%s passed on every day that could be measured%s\n", quantity(steady, "check"), colors.faint(cost(first)))
-	if len(leftOut) > 0 {
-		out.WriteString(wrap(leftOutNote(leftOut), ""))
-	}
-	return out.String()
-}
-
-func describeSeries(series []compiler.Result, worst compiler.Status) string {
-	if worst == compiler.Error || worst == compiler.Skipped {
-		return series[0].Message
-	}
-	var values []float64
-	for _, r := range series {
-		if r.Value != nil {
-			values = append(values, *r.Value)
-		}
-	}
-	description := "days: " + tally(countStatuses(series), false)
-	if len(values) > 0 {
-		ends := figure.Range(series[0], slices.Min(values), slices.Max(values))
-		description += fmt.Sprintf("; values from %s, expected %s", ends, expectation(series[0]))
-	}
-	return description
-}
-
-func leftOutNote(leftOut []string) string {
-	group := make([]compiler.Result, len(leftOut))
-	for i, id := range leftOut {
-		group[i].CheckID = id
-	}
-	return fmt.Sprintf("Left out, because they see the whole table or do not depend on the day: %s.", namesOf(group, false))
 }

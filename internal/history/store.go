@@ -29,6 +29,11 @@ type Store interface {
 	// SyncMutes brings this machine's copies up to date, and LocalMutes reads them for MergeMutes.
 	SyncMutes(ctx context.Context) error
 	LocalMutes() []Mute
+
+	// Levels gives those of a contract, by server and check. It and SaveAcceptances wait for a locked store.
+	Levels(ctx context.Context, contractID string) ([]Level, error)
+	// SaveAcceptances stores all or none. It does not use the outbox.
+	SaveAcceptances(ctx context.Context, acceptances []Acceptance) error
 }
 
 // StoreOf gives the internal methods of a *store.Store.

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/cmd/assay/internal/backtest"
+	"github.com/assay/assay/cmd/assay/internal/figure"
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+)
+
+func (d pastDays) title(colors palette) string {
+	title := strings.TrimSpace(d.contract.ID + " " + d.contract.Version)
+	if len(d.Runs) > 0 {
+		title += fmt.Sprintf(" on %s: %s", d.Runs[0].Server, quantity(len(d.Runs), "day"))
+	}
+	return colors.bold(strings.TrimSuffix(wrap(title, ""), "\n")) + "\n"
+}
+
+// labelled starts an entry: a label in the colour of a status, and the names of checks.
+func labelled(status compiler.Status, label, names string, colors palette) string {
+	return "\n" + colors.status(status, label) + wrap(names, resultIndent)[len(label):]
+}
+
+// summariseDays shows, for each check that did not always pass, how often and over what range.
+func summariseDays(days pastDays, colors palette) string {
+	text, steady := days.title(colors), 0
+	for _, check := range backtest.ByCheck(days.Runs) {
+		broken := slices.DeleteFunc(check.Segments, func(s backtest.Series) bool { return brokenDays(s) == 0 })
+		slices.SortStableFunc(broken, func(a, b backtest.Series) int { return cmp.Compare(brokenDays(b), brokenDays(a)) })
+		shown := broken[:min(len(broken), history.FewSegments)]
+		if check.Whole != nil && worstOf(check.Whole) != compiler.Pass {
+			shown = slices.Concat([]backtest.Series{check.Whole}, shown)
+		}
+		if len(shown) == 0 {
+			steady++
+		}
+		for _, s := range shown {
+			worst := worstOf(s)
+			text += labelled(worst, statusLabels[worst], s[0].CheckID, colors) + wrap(describeSeries(s, worst), resultIndent)
+		}
+		if rest := len(broken) - history.FewSegments; rest > 0 {
+			text += wrap(fmt.Sprintf("and %s of %s did not always pass", quantity(rest, "more segment"), check.ID), resultIndent)
+		}
+	}
+	text += fmt.Sprintf("\n%s passed on every day that could be measured%s\n", quantity(steady, "check"), colors.faint(cost(days.Runs[0])))
+	if len(days.LeftOut) > 0 {
+		text += wrap(leftOutNote(days.LeftOut), "")
+	}
+	return text
+}
+
+func brokenDays(s backtest.Series) int {
+	counts := s.Statuses()
+	return len(s) - counts[compiler.Pass] - counts[compiler.Skipped]
+}
+
+func worstOf(s backtest.Series) compiler.Status {
+	statuses := make([]compiler.Status, len(s))
+	for i, day := range s {
+		statuses[i] = day.Status
+	}
+	return history.Summary(statuses...)
+}
+
+func describeSeries(s backtest.Series, worst compiler.Status) string {
+	last := s.Last(worst)
+	if worst == compiler.Error || worst == compiler.Skipped {
+		return last.Message
+	}
+	var values []float64
+	for _, day := range s {
+		if day.Value != nil {
+			values = append(values, *day.Value)
+		}
+	}
+	description := "days: " + tally(s.Statuses(), false)
+	switch {
+	case len(values) == 0:
+		return description
+	case s.HasDailyRange():
+		ends := figure.Range(compiler.Result{Unit: last.Unit}, slices.Min(values), slices.Max(values))
+		return description + fmt.Sprintf("; values from %s, each day with its own range", ends)
+	}
+	return description + fmt.Sprintf("; values from %s, expected %s", figure.Range(*last.Result, slices.Min(values), slices.Max(values)), expectation(*last.Result))
+}
+
+func leftOutNote(leftOut []string) string {
+	return fmt.Sprintf("Left out, because they see the whole table or do not depend on the day: %s.", namesOfIDs(leftOut))
+}
+
+func namesOfIDs(ids []string) string {
+	group := make([]compiler.Result, len(ids))
+	for i, id := range ids {
+		group[i].CheckID = id
+	}
+	return namesOf(group, false)
+}

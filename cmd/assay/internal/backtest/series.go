@@ -1,0 +1,78 @@
+package backtest
+
+import (
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
+	"github.com/assay/assay/store"
+)
+
+// Day is a result, and the place of its run among the days.
+type Day struct {
+	*compiler.Result
+	Number int
+}
+
+// Series is the days on which one check id has a result. It is never empty.
+type Series []Day
+
+// Check is the series of one check: that of the whole, unless there is none, and those of its segments.
+type Check struct {
+	ID       string
+	Whole    Series
+	Segments []Series
+}
+
+// ByCheck groups the results of daily runs by their ids, since segments come and go.
+func ByCheck(runs []store.Run) []Check {
+	var ids []string
+	series := map[string]Series{}
+	for number, run := range runs {
+		for i := range run.Results {
+			r := &run.Results[i]
+			if series[r.CheckID] == nil {
+				ids = append(ids, r.CheckID)
+			}
+			series[r.CheckID] = append(series[r.CheckID], Day{r, number})
+		}
+	}
+	var checks []Check
+	place := map[string]int{}
+	for _, id := range ids {
+		whole, s := id, series[id]
+		if s[0].Segment != nil {
+			whole, _ = segment.Split(id)
+		}
+		if _, seen := place[whole]; !seen {
+			place[whole], checks = len(checks), append(checks, Check{ID: whole})
+		}
+		if check := &checks[place[whole]]; s[0].Segment == nil {
+			check.Whole = s
+		} else {
+			check.Segments = append(check.Segments, s)
+		}
+	}
+	return checks
+}
+
+// Statuses counts the days of each status.
+func (s Series) Statuses() map[compiler.Status]int {
+	counts := map[compiler.Status]int{}
+	for _, day := range s {
+		counts[day.Status]++
+	}
+	return counts
+}
+
+// Last is the latest day with a status, which the series must have.
+func (s Series) Last(status compiler.Status) (last Day) {
+	for _, day := range s {
+		if day.Status == status {
+			last = day
+		}
+	}
+	return last
+}
+
+// HasDailyRange reports whether each day was held to a range of its own.
+func (s Series) HasDailyRange() bool { return s[0].Kind == rule.Anomaly{}.Key() }
