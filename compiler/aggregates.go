@@ -70,6 +70,15 @@ func (k *check) aggregate(r rule.Aggregate) (judge, error) {
 		return nil, err
 	}
 	k.failOnUnreadable(scope, column, what, "are not a number")
+	if scope.rows.By != nil && (r.Func == rule.Stddev || r.Func == rule.Variance) {
+		present := count(sql.NotNull(column.Expr))
+		k.gates = append(k.gates, func(v values) verdict {
+			if isOne(v.count(present)) {
+				return verdictf(Skipped, "%s needs two values, and the segment has one", what)
+			}
+			return verdict{}
+		})
+	}
 	return k.value(scope, what, k.aggregateOf(scope, f.sql, column))
 }
 

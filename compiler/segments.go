@@ -78,11 +78,14 @@ func (k *check) segments(r rule.Segments) (judge, error) {
 func (t *table) addSplit(written rule.Split) error {
 	s := &split{Split: written, table: t, checks: map[*contracts.Term]*check{}}
 	s.by = &scan.Segments{Name: s.name, Max: written.Max, Buckets: t.Inputs.Days}
-	subjects, err := t.subjectsAt(written.By...)
-	if err != nil {
-		return err
-	}
-	for _, column := range subjects {
+	for _, path := range written.By {
+		if len(path) == 1 && t.child(nil, path[0]).Undeclared {
+			path = strings.Split(path[0], ".")
+		}
+		column, err := t.subjectAt(path)
+		if err != nil {
+			return err
+		}
 		l, err := column.asLabel()
 		switch {
 		case t.isSensitive(t.object, column.property):
@@ -92,7 +95,7 @@ func (t *table) addSplit(written rule.Split) error {
 		case err != nil:
 			return err
 		}
-		s.labels, s.by.Labels = append(s.labels, l), append(s.by.Labels, l.expr())
+		s.labels, s.by.Labels = append(s.labels, l), append(s.by.Labels, scan.Typed{Expr: l.expr(), Type: l.Type})
 	}
 	globErr := s.addChecks()
 	if err := s.findSegments(); err != nil {

@@ -77,19 +77,23 @@ func (t *table) usableSubject(p *contracts.Property) (*subject, error) {
 func (t *table) subjectsAt(paths ...rule.Path) ([]*subject, error) {
 	subjects := make([]*subject, len(paths))
 	for i, path := range paths {
-		var p *contracts.Property
-		for _, step := range path {
-			p = t.child(p, step)
-		}
-		if p == nil {
-			return nil, errors.New("the rule names no property")
-		}
 		var err error
-		if subjects[i], err = t.usableSubject(p); err != nil {
+		if subjects[i], err = t.subjectAt(path); err != nil {
 			return nil, err
 		}
 	}
 	return subjects, nil
+}
+
+func (t *table) subjectAt(path rule.Path) (*subject, error) {
+	var p *contracts.Property
+	for _, step := range path {
+		p = t.child(p, step)
+	}
+	if p == nil {
+		return nil, errors.New("the rule names no property")
+	}
+	return t.usableSubject(p)
 }
 
 // child is the declared property of that name, or else an undeclared one.

@@ -27,6 +27,7 @@ CREATE TABLE other AS FROM (VALUES (1, -2.5::DOUBLE, 'a', 1.1), (2, 7.02, '1', 0
 const mixedTerms = `customProperties: [{property: assay, value: {timezone: Europe/Berlin, windowColumn: seen}}]
 schema:
   - name: t
+    customProperties: [{property: assay, value: {segments: [{by: flag}, {by: [d, pair.b], checks: [t.rowCount, 't.f.*']}]}}]
     properties:
       - name: id
         logicalType: integer
@@ -40,10 +41,16 @@ schema:
         quality:
           - {id: stddev, type: custom, engine: assay, implementation: {aggregate: stddev, mustBe: 0}}
           - {type: custom, engine: assay, implementation: {reconcile: {with: other.f, keys: [id], tolerance: 0.01}}}
+          - {id: median, type: custom, engine: assay, implementation: {aggregate: median, mustBe: 0}}
+          - {id: shift, type: custom, engine: assay, implementation: {drift: 2d, mustBeLessThan: 0.2}}
       - name: d
         relationships: [{to: other.d}]
         quality: [{type: custom, engine: assay, implementation: {aggregate: avg, mustBe: 0}}]
-      - {name: flag, unique: true, quality: [{metric: invalidValues, arguments: {validValues: [true]}, mustBe: 0}]}
+      - name: flag
+        unique: true
+        quality:
+          - {metric: invalidValues, arguments: {validValues: [true]}, mustBe: 0}
+          - {type: custom, engine: assay, implementation: {drift: 2d, mustBeLessThan: 0.2}}
       - {name: clock, logicalType: time, logicalTypeOptions: {minimum: '06:00:00', maximum: '23:59:59'}}
       - {name: seen, logicalType: timestamp, logicalTypeOptions: {maximum: '2025-10-27T00:00:00+01:00'}}
       - {name: wall, logicalType: timestamp, required: true, logicalTypeOptions: {defaultTimezone: Europe/Berlin, minimum: '2025-10-26T00:00:00Z'}}

@@ -64,7 +64,7 @@ func TestFailingSQLAndExportsAgreeWithTheCounts(t *testing.T) {
 	var script strings.Builder
 	worlds := make([]*world, 8)
 	for seed := range worlds {
-		worlds[seed] = newWorld(rand.New(rand.NewPCG(uint64(seed), 1)), fmt.Sprint("t", seed))
+		worlds[seed] = newWorld(rand.New(rand.NewPCG(uint64(seed), 1)), fmt.Sprint("t", seed), everyRow)
 		script.WriteString(worlds[seed].script())
 	}
 	onEveryEngine(t, script.String(), func(t *testing.T, p place) {

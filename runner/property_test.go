@@ -29,12 +29,16 @@ func inDuckDB(t *testing.T, script string) (*config.Config, runner.Options) {
 func TestAgreesWithPlainGo(t *testing.T) { agreesWithPlainGo(t, inDuckDB, 60) }
 
 // agreesWithPlainGo checks seeded tables against seeded contracts, and compares
-// every value with one that is computed row by row.
+// every value with one that is computed row by row. Every other table has segments.
 func agreesWithPlainGo(t *testing.T, build site, seeds int) {
 	var script strings.Builder
 	worlds := make([]*world, seeds)
 	for seed := range worlds {
-		worlds[seed] = newWorld(rand.New(rand.NewPCG(uint64(seed), 1)), fmt.Sprint("t", seed))
+		if name := fmt.Sprint("t", seed); seed%2 == 0 {
+			worlds[seed] = newWorld(rand.New(rand.NewPCG(uint64(seed), 1)), name, everyRow)
+		} else {
+			worlds[seed] = newSegmentedWorld(uint64(seed), name)
+		}
 		script.WriteString(worlds[seed].script())
 	}
 	settings, options := build(t, script.String())

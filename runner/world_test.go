@@ -52,6 +52,7 @@ type world struct {
 	rows    [][]string
 	lists   [][]string // A further column, of arrays of integers.
 	parents []string   // The keys that the first column refers to.
+	allowed []string   // The values that it may have.
 	schema  []object
 	levels  []object
 	want    map[string]outcome
@@ -69,7 +70,8 @@ func (w *world) cells(f family, count int) []string {
 	return cells
 }
 
-func newWorld(random *rand.Rand, name string) *world {
+// newWorld makes the same contract whichever of the rows it keeps.
+func newWorld(random *rand.Rand, name string, keep func(row []string) bool) *world {
 	w := &world{random: random, name: name, want: map[string]outcome{}}
 	// The last column is the one that a window is cut from.
 	w.columns = []family{pick(w, []family{families[0], families[1], families[3], families[4]}), pick(w, families), pick(w, families), pick(w, families[4:])}
@@ -79,7 +81,9 @@ func newWorld(random *rand.Rand, name string) *world {
 		for _, f := range w.columns {
 			row = append(row, w.cells(f, 1)...)
 		}
-		w.rows, w.lists = append(w.rows, row), append(w.lists, slices.DeleteFunc(w.cells(families[0], random.IntN(4)), isNull))
+		if list := slices.DeleteFunc(w.cells(families[0], random.IntN(4)), isNull); keep(row) {
+			w.rows, w.lists = append(w.rows, row), append(w.lists, list)
+		}
 	}
 	w.parents = w.cells(w.columns[0], 5)
 
@@ -100,6 +104,8 @@ func newWorld(random *rand.Rand, name string) *world {
 	w.addLatency()
 	return w
 }
+
+func everyRow([]string) bool { return true }
 
 func isNull(cell string) bool { return cell == null }
 
@@ -194,6 +200,7 @@ func (w *world) property(i int) object {
 		w.expectValues(i, "maxLength", func(cell string) bool { return utf8.RuneCountInString(cell) > most })
 	}
 	w.addLists(i, p)
+	w.addDistribution(i, p)
 	w.addRequired(i, p)
 	if w.maybe() {
 		p["unique"] = true
@@ -213,6 +220,11 @@ func (w *world) addLists(i int, p object) {
 	f := w.columns[i]
 	listed := slices.DeleteFunc(w.cells(f, 3), func(cell string) bool { return cell == "NaN" })
 	listed = append(listed, pick(w, append([]string{"x"}, f.limits...)))
+	if i == 0 {
+		// Its list names segments, and engines differ in whether the type holds 1e30.
+		listed = slices.DeleteFunc(listed, func(value string) bool { return strings.HasSuffix(value, "e30") })
+		w.allowed = listed
+	}
 	var values []any
 	for _, cell := range listed {
 		if values = append(values, f.written(cell)); cell == null {

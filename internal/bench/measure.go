@@ -18,8 +18,9 @@ import (
 
 // program is one command line to time.
 type program struct {
-	label string
-	args  []string
+	label      string
+	args       []string
+	emptyStore bool
 }
 
 // timing is a program's medians, and what it printed.
@@ -30,15 +31,22 @@ type timing struct {
 
 // checking is an assay command that stores its results.
 func (b bench) checking(label string, args ...string) program {
-	return program{label, slices.Concat([]string{b.assay}, args, []string{"--format", "json"})}
+	return program{label: label, args: slices.Concat([]string{b.assay, args[0], "--format", "json"}, args[1:])}
 }
 
 // race runs the programs in turn, round after round, so that they share whatever
 // else the machine is doing. The first round only warms the caches.
 func (b bench) race(programs ...program) ([]timing, error) {
-	if err := os.RemoveAll(filepath.Join(b.dir, store.DefaultStateDir)); err != nil {
+	if err := b.removeStore(); err != nil {
 		return nil, err
 	}
+	return b.raceOnStore(programs...)
+}
+
+func (b bench) removeStore() error { return os.RemoveAll(filepath.Join(b.dir, store.DefaultStateDir)) }
+
+// raceOnStore is race on the results that earlier programs stored.
+func (b bench) raceOnStore(programs ...program) ([]timing, error) {
 	samples := make([][]timing, len(programs))
 	for range b.rounds + 1 {
 		for i, p := range programs {
@@ -69,6 +77,11 @@ func (b bench) race(programs ...program) ([]timing, error) {
 }
 
 func (b bench) once(p program) (timing, error) {
+	if p.emptyStore {
+		if err := b.removeStore(); err != nil {
+			return timing{}, err
+		}
+	}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(p.args[0], p.args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, &stdout, &stderr

@@ -25,6 +25,7 @@ var scenarios = []scenario{
 	{name: "events", run: func(b bench) error { return b.againstBaselines("events", "events") }},
 	{name: "shuffled", run: func(b bench) error { return b.againstBaselines("shuffled", "tpch") }},
 	{name: "window", run: bench.windows},
+	{name: "segments", run: bench.segments},
 	{name: "sizes", run: bench.sizes},
 	{name: "tenfold", run: bench.tenfold, onRequest: true},
 }
@@ -53,7 +54,7 @@ func (b bench) database(name, script string) error {
 	if err := cmp.Or(os.RemoveAll(filepath.Join(b.dir, unfinished)), b.write("setup.sql", script)); err != nil {
 		return err
 	}
-	if _, err := b.once(program{"building " + name, []string{b.self, "-build", "setup.sql", unfinished}}); err != nil {
+	if _, err := b.once(program{label: "building " + name, args: []string{b.self, "-build", "setup.sql", unfinished}}); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(b.dir, unfinished), path)
@@ -75,8 +76,8 @@ func (b bench) againstBaselines(data, checks string) error {
 		return err
 	}
 	t, err := b.race(b.checking("assay", "run", contract, "--db", db),
-		program{"a query per check", []string{b.self, "-baseline", perCheck, db}},
-		program{"an aggregate per table", []string{b.self, "-baseline", fused, db}})
+		program{label: "a query per check", args: []string{b.self, "-baseline", perCheck, db}},
+		program{label: "an aggregate per table", args: []string{b.self, "-baseline", fused, db}})
 	if err != nil {
 		return err
 	}

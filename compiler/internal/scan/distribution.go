@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"math/big"
 
 	"github.com/assay/assay/internal/rule"
@@ -52,8 +53,15 @@ func (r Rows) perValue(value, where sql.Expr, aggregates ...sql.Output) *sql.Sel
 // inGroup is an aggregate over the rows of the same group: all of them, or with an order those up to each.
 func (r Rows) inGroup(aggregate sql.Expr, order ...sql.Expr) sql.Expr {
 	over := sql.Over{Of: aggregate, Order: order}
-	for _, key := range r.keys() {
-		over.Partition = append(over.Partition, key.Expr)
+	if r.Bucket != nil {
+		over.Partition = sql.List{column(bucketName)}
+	}
+	for i, label := range cmp.Or(r.By, &Segments{}).Labels {
+		var key sql.Expr = column(labelName(i))
+		if label.Type.Is(sql.Float) {
+			key = sql.AsKey.Of(key) // Not every engine partitions by floats.
+		}
+		over.Partition = append(over.Partition, key)
 	}
 	return over
 }

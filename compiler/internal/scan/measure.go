@@ -32,7 +32,7 @@ func (r Rows) keys() (keys []sql.Output) {
 	}
 	if r.By != nil {
 		for i, label := range r.By.Labels {
-			keys = append(keys, sql.Output{Expr: label, Alias: labelName(i)})
+			keys = append(keys, sql.Output{Expr: label.Expr, Alias: labelName(i)})
 		}
 	}
 	if r.derived != nil {

@@ -12,7 +12,7 @@ import (
 
 // Segments divides rows by their labels. All measures over equal Segments share one statement.
 type Segments struct {
-	Labels []sql.Expr
+	Labels []Typed
 	// Name makes a Group's Segment of the labels' values.
 	Name func(labels []sql.Value) string
 	// Max is how many segments each bucket may have, and Buckets how many buckets there are at most.
