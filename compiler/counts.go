@@ -99,8 +99,12 @@ func (k *check) rowCount(rule.RowCount) (judge, error) {
 	rows := k.measure(s.rows, scan.Count{Where: s.where})
 	k.unit = "rows"
 	expect, err := k.expect()
+	what := k.table.name()
+	if s.rows.By != nil {
+		what = "the segment"
+	}
 	return func(v values) verdict {
-		message := k.table.name() + " has " + counted(v.count(rows), "row")
+		message := what + " has " + counted(v.count(rows), "row")
 		if k.term.Where != "" {
 			message += " where " + rule.Excerpt(k.term.Where)
 		}

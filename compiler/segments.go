@@ -231,7 +231,7 @@ func (s *split) appendResults(results []Result, term *contracts.Term, day int) [
 			r.LastRowsAt = new(state.lastRowsAt.UTC())
 		}
 		if !state.hasRows && r.LastRowsAt != nil {
-			r.Message += "; it last had rows on " + s.dayOf(state.lastRowsAt)
+			r.Message += "; its last rows were on " + s.dayOf(state.lastRowsAt)
 		}
 		results = append(results, r)
 	}

@@ -65,6 +65,9 @@ func TestFailingSQLAndExportsAgreeWithTheCounts(t *testing.T) {
 	worlds := make([]*world, 8)
 	for seed := range worlds {
 		worlds[seed] = newWorld(rand.New(rand.NewPCG(uint64(seed), 1)), fmt.Sprint("t", seed), everyRow)
+		if seed == 2 {
+			worlds[seed] = newSegmentedWorld(uint64(seed), worlds[seed].name)
+		}
 		script.WriteString(worlds[seed].script())
 	}
 	onEveryEngine(t, script.String(), func(t *testing.T, p place) {
@@ -82,7 +85,7 @@ func TestFailingSQLAndExportsAgreeWithTheCounts(t *testing.T) {
 			for _, r := range run.Results {
 				if r.FailingSQL != "" && r.Value != nil {
 					broken += agreesWithItsRows(t, r, p.count(r.FailingSQL), tables[0])
-				} else if r.Status == compiler.Fail && r.Kind != "latency" && r.Kind != "rowCount" {
+				} else if r.Status == compiler.Fail && !slices.Contains([]string{"latency", "rowCount", "aggregate", "drift"}, r.Kind) {
 					t.Errorf("%s has no query for its rows", r.CheckID)
 				}
 			}
@@ -112,7 +115,7 @@ func agreesWithItsRows(t *testing.T, r compiler.Result, listed int, export badro
 		}
 	}
 	least, most := listed, listed
-	if r.Status != compiler.Fail {
+	if r.Status != compiler.Fail || r.Segment != nil { // An export names only whole checks.
 		least, most = 0, 0
 	} else if broken = 1; strings.Contains(r.CheckID, "[]") {
 		least = (listed + 2) / 3 // A row has up to three items.

@@ -34,11 +34,13 @@ func entriesOf(contract *contracts.Contract, runs []store.Run) []entry {
 // storable leaves out the results that say nothing about their time: a backfill's errors,
 // and those of a window that had not ended. It also leaves out runs with no result.
 func (p *Pipeline) storable(runs []store.Run) (kept []store.Run) {
+	warned := p.options.NoStore
 	for _, run := range runs {
 		unfinished := slices.ContainsFunc(run.Results, func(r compiler.Result) bool {
 			return r.WindowEnd != nil && history.IsAhead(*r.WindowEnd, run.StartedAt)
 		})
-		if unfinished && !p.options.NoStore {
+		if unfinished && !warned {
+			warned = true // A backfill may have hundreds of such days.
 			p.options.Warn(fmt.Errorf("%s: the window up to %s has not ended, so its results are not stored", run.ContractID, run.AsOf.Format(time.RFC3339)))
 		}
 		run.Results = slices.DeleteFunc(slices.Clone(run.Results), func(r compiler.Result) bool {

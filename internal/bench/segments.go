@@ -8,7 +8,7 @@ import (
 
 // segments spreads the events over three years and 200 shops.
 func (b bench) segments() error {
-	setup := strings.NewReplacer("to_seconds(i * 1.5)", "to_seconds(i * 18.94)", "AS quantity,", "AS quantity, 'shop-' || h // 43 % 200 AS shop,").Replace(workload("events.setup.sql"))
+	setup := strings.NewReplacer("'2026-01-01' + to_seconds(i * 1.5)", "'2023-01-01' + to_seconds(i * 18.94)", "AS quantity,", "AS quantity, 'shop-' || h // 43 % 200 AS shop,").Replace(workload("events.setup.sql"))
 	split := func(contract, checks string) string {
 		return strings.Replace(contract, "- name: events\n", "- name: events\n  customProperties: [{property: assay, value: {segments: [{by: shop, checks: "+checks+"}]}}]\n", 1)
 	}
@@ -20,10 +20,10 @@ func (b bench) segments() error {
 	if err != nil {
 		return err
 	}
-	const asOf = "--as-of=2029-01-01T00:00:00Z"
+	const asOf = "--as-of=2026-01-01T00:00:00Z"
 	backfill := func(label, contract string) program {
 		// A backfill that was stored before adds nothing, so each needs an empty store.
-		p := b.checking(label, "backfill", contract, "--from", "2026-01-01", "--to", "2028-12-30", asOf, "--format", "table")
+		p := b.checking(label, "backfill", contract, "--from", "2023-01-01", "--to", "2025-12-30", asOf, "--format", "table")
 		p.emptyStore = true
 		return p
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
 )
 
 // ownExceptions leaves out those that an object inherits.
@@ -97,12 +98,12 @@ func (c *comparison) limitShift(object *contracts.Object, before, after contract
 		return coversOther
 	case from.Cmp(to) == 0:
 		return coversSame
-	case !glob.NamesLastPart(after.Check):
+	case !glob.NamesLastPart(segment.WholePattern(after.Check)):
 		return shift(to.Cmp(from))
 	}
 	found := coversOther
 	for _, term := range c.New.Terms {
-		if object != nil && term.Object != object || !glob.Match(after.Check, term.CheckID) {
+		if object != nil && term.Object != object || !glob.Match(segment.WholePattern(after.Check), term.CheckID) {
 			continue
 		}
 		if breaksToward(term, to, to.Cmp(from)) {
