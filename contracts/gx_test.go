@@ -10,7 +10,7 @@ import (
 )
 
 func TestGreatExpectations(t *testing.T) {
-	const id = "t.x"
+	const id, quantiles = "t.x", "column_quantile_values_to_be_between, column: a, quantile_ranges: {quantiles: "
 	pair := func(op rule.Op, ignore rule.Ignored) rule.Rule {
 		return rule.Pair{Left: rule.Path{"a"}, Right: rule.Path{"b"}, Op: op, Ignore: ignore}
 	}
@@ -38,7 +38,14 @@ func TestGreatExpectations(t *testing.T) {
 		"column_values_to_be_of_type, kwargs: {column: a, type_: int64}, owner: x":                                 {plain(id, rule.TypeAmong{Types: []rule.NamedType{{Name: "int64", Family: "integer"}}})},
 		"column_values_to_be_of_type, column: a, type_: 'NUMERIC(5, 2)'":                                           {plain(id, rule.TypeAmong{Types: []rule.NamedType{{Name: "NUMERIC(5, 2)"}}})},
 
-		"column_median_to_be_between, kwargs: {column: a}":                                        {skipped(id, "column_median")},
+		"column_median_to_be_between, column: a, min_value: 1":                     {plain(id, rule.Aggregate{Func: rule.Percentile, Share: "0.5"}).must(">= 1")},
+		quantiles + "[.9], value_ranges: [[null, 2]]}":                             {plain(id, rule.Aggregate{Func: rule.Percentile, Share: "0.9", Discrete: true}).must("<= 2")},
+		quantiles + "[0.5, 1], value_ranges: [[1, 2]]}":                            {broken(id, "as many value_ranges")},
+		quantiles + "[50], value_ranges: [[1, 2]]}":                                {broken(id, "from 0 to 1")},
+		quantiles + "[0.5], value_ranges: [[null, null]]}":                         {broken(id, "no limit")},
+		quantiles + "[0.5], value_ranges: [[1, 2]]}, allow_relative_error: linear": {skipped(id, "linear")},
+
+		"column_values_to_be_increasing, kwargs: {column: a}":                                     {skipped(id, "to_be_increasing")},
 		"column_values_to_be_null, kwargs: {column: a, row_condition: b > a}":                     {skipped(id, "row_condition")},
 		"compound_columns_to_be_unique, column_list: [a, b], ignore_row_if: sometimes":            {skipped(id, "sometimes")},
 		"column_values_to_be_in_set, column: a, value_set: [x], parse_strings_as_datetimes: true": {skipped(id, "parse_strings_as_datetimes")},

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/internal/doc"
@@ -63,6 +64,12 @@ func Unsupported(what, word string, known []string) rule.Rule {
 		return Broken("%s %q is unknown%s", what, word, hint)
 	}
 	return Unmeasurable("%s %q is not supported", what, word)
+}
+
+// Share reads a number from 0 to 1, and spells it as a plain decimal.
+func Share(written string) (share string, valid bool) {
+	number, err := strconv.ParseFloat(written, 64)
+	return strconv.FormatFloat(number, 'f', -1, 64), err == nil && number >= 0 && number <= 1
 }
 
 // Metrics are the metrics of the ODCS library.

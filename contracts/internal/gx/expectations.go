@@ -83,6 +83,8 @@ var expectations = map[string]builder{
 	"expect_column_mean_to_be_between":               between(rule.Aggregate{Func: rule.Avg}),
 	"expect_column_sum_to_be_between":                between(rule.Aggregate{Func: rule.Sum}),
 	"expect_column_stdev_to_be_between":              between(rule.Aggregate{Func: rule.Stddev}),
+	"expect_column_median_to_be_between":             median,
+	"expect_column_quantile_values_to_be_between":    quantileRanges,
 	"expect_column_unique_value_count_to_be_between": between(rule.Aggregate{Func: rule.Distinct}),
 
 	"expect_column_proportion_of_unique_values_to_be_between":   between(rule.Aggregate{Func: rule.DistinctShare}),

@@ -17,7 +17,7 @@ import (
 func Read(n *doc.Node) []check.Check {
 	var checks []check.Check
 	for _, expectation := range cmp.Or(n.Get("expectations"), n).Each() {
-		checks = append(checks, read(expectation))
+		checks = append(checks, read(expectation)...)
 	}
 	return checks
 }
@@ -28,6 +28,7 @@ type expectationReader struct {
 	*check.Options
 	// typeArgument is kept apart, since Options cannot tell type_ from type.
 	typeArgument string
+	quantiles    []quantile
 }
 
 var (
@@ -40,7 +41,7 @@ var (
 	names      = slices.Sorted(maps.Keys(expectations))
 )
 
-func read(n *doc.Node) check.Check {
+func read(n *doc.Node) []check.Check {
 	// Arguments may also stand beside the type.
 	o := check.NewOptions(n.Get("kwargs").Pairs(), n.Pairs())
 	if kwargs := o.Get("kwargs"); kwargs != nil && !kwargs.Is(doc.Mapping) {
@@ -68,7 +69,7 @@ func read(n *doc.Node) check.Check {
 		e.refuseDatesInText(measure)
 		e.Rule = o.Verify(measure)
 	}
-	return e.Check
+	return e.eachQuantile()
 }
 
 // mostly reads the share of values that must hold, for a rule that counts the others.

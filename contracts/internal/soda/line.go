@@ -35,7 +35,12 @@ func (t table) start(at doc.Place, kind string, arguments []string, options []do
 		Identity: strings.Join(arguments, ",") + o.Identity(slices.Concat(remarks, []string{"warn", "fail"})...),
 		Where:    t.where,
 	}}
-	r.ownFilter = o.Text("filter", "filter_sql")
+	if kind == "percentile" && len(arguments) == 2 {
+		// Released check ids do not depend on these defaults.
+		r.Options = check.NewOptions(options, t.defaultsFor(arguments[:1]))
+		r.Get(remarks...)
+	}
+	r.ownFilter = r.Text("filter", "filter_sql")
 	r.Narrow(r.ownFilter)
 	return r
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/vars"
 )
 
 var aggregates = map[string]rule.Aggregate{
@@ -20,7 +21,7 @@ var aggregates = map[string]rule.Aggregate{
 }
 
 var metrics = append(slices.Sorted(maps.Keys(aggregates)), "row_count", "freshness", "missing_count", "missing_percent",
-	"invalid_count", "invalid_percent", "duplicate_count", "duplicate_percent")
+	"invalid_count", "invalid_percent", "duplicate_count", "duplicate_percent", "valid_count", "percentile")
 
 // metric is the rule of the metric that the check's kind names.
 func (r *checkReader) metric() rule.Rule {
@@ -55,6 +56,12 @@ func (r *checkReader) builtIn(metric string) rule.Rule {
 		return r.invalid()
 	case "freshness":
 		return r.freshness()
+	case "valid_count":
+		r.column()
+		r.onlyValid(true)
+		return rule.Aggregate{Func: rule.Count}
+	case "percentile":
+		return r.percentile()
 	}
 	aggregate, known := aggregates[metric]
 	switch {
@@ -69,6 +76,26 @@ func (r *checkReader) builtIn(metric string) rule.Rule {
 	r.column()
 	r.onlyValid(aggregate.OfLength)
 	return aggregate
+}
+
+// percentile is a value of the column, since Soda asks engines for PERCENTILE_DISC.
+func (r *checkReader) percentile() rule.Rule {
+	written := ""
+	if len(r.arguments) == 2 {
+		r.arguments, written = r.arguments[:1], r.arguments[1]
+	}
+	if r.column(); len(r.arguments) == 1 {
+		r.Column = unquote(r.arguments[0]) // The check is named after an expression too.
+	}
+	share, valid := check.Share(written)
+	switch {
+	case vars.Has(written):
+		return check.Unmeasurable("a percentile from the environment is not supported")
+	case !valid:
+		return check.Broken("percentile takes a column and a number from 0 to 1, as in percentile(size, 0.95)")
+	}
+	r.onlyValid(false)
+	return rule.Aggregate{Func: rule.Percentile, Share: share, Discrete: true}
 }
 
 var operator = regexp.MustCompile(`[(*+/|]|::|\s-\s|(?i)\sat time zone\s`)
@@ -125,7 +152,7 @@ func (r *checkReader) missing() rule.Missing {
 }
 
 // onlyValid leaves the missing and the invalid values out of an aggregate, as Soda does.
-func (r *checkReader) onlyValid(ofLength bool) {
+func (r *checkReader) onlyValid(takesText bool) {
 	valid, missing := r.validity(), r.missing()
 	if len(missing.Values) > 0 {
 		valid = append(valid, rule.NoneOf{Values: missing.Values})
@@ -133,7 +160,7 @@ func (r *checkReader) onlyValid(ofLength bool) {
 	if missing.Pattern != "" {
 		valid = append(valid, rule.Pattern{Regex: missing.Pattern, Negate: true})
 	}
-	if name := r.Text("valid format"); !ofLength && !plainNumbers.MatchString(name) {
+	if name := r.Text("valid format"); !takesText && !plainNumbers.MatchString(name) {
 		r.Fail(check.Unmeasurable("%s is not supported with the format %q", r.Kind, name))
 	}
 	if len(valid) > 0 && r.Column != "" {
