@@ -99,7 +99,26 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 			return err
 		}
 	}
-	return a.emit(f.output, func(palette) []byte { return text })
+	if err := a.emit(f.output, func(palette) []byte { return text }); err != nil {
+		return err
+	}
+	if command := d.Backfill(asArgument(f.output)); command != "" {
+		fmt.Fprintf(a.stderr, "The draft watches daily volume. To give that its history, run:\n  %s\n", printable(command))
+	}
+	return nil
+}
+
+var plainPath = regexp.MustCompile(`^[\w./-]+$`)
+
+// asArgument spells the output for a shell, or is FILE where only the user knows it.
+func asArgument(output string) string {
+	switch {
+	case output == "" || output == "-":
+		return "FILE"
+	case plainPath.MatchString(output):
+		return output
+	}
+	return "'" + strings.ReplaceAll(output, "'", `'\''`) + "'"
 }
 
 func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f initFlags) error {

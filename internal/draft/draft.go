@@ -54,6 +54,7 @@ type Object struct {
 	Rules      []Rule
 	Closed     bool // Undeclared columns break the contract.
 	Freshness  *Freshness
+	Volume     *Volume
 }
 
 // Freshness is a limit on the age of a column's newest value.

@@ -99,7 +99,13 @@ func (c *Contract) ODCS() ([]byte, error) {
 		root.remark("Left out: " + note)
 	}
 	root.set("team", newMapping().text("name", c.Team.Name).set("members", list(c.Team.Members, Member.node)).Node)
-	root.set("schema", list(c.Objects, (*Object).node))
+	schema := list(c.Objects, (*Object).node)
+	for _, o := range c.Objects {
+		if o.Volume != nil {
+			schema.Content = append(schema.Content, o.Volume.node(o, c.Backfill("FILE")))
+		}
+	}
+	root.set("schema", schema)
 
 	var levels []*yaml.Node
 	var suggested []string

@@ -34,8 +34,9 @@ var (
 	lineName    = regexp.MustCompile(`(^|_)(line_?(no|nr|num|number)?|seq(uence)?(_no|_number)?|position)$`)
 	shortPrefix = regexp.MustCompile(`^[a-z]{1,2}_`)
 
-	loadedName  = regexp.MustCompile(`load|ingest|insert|sync|import`)
-	changedName = regexp.MustCompile(`update|modif|creat|occur|event|record`)
+	loadedName   = regexp.MustCompile(`load|ingest|insert|sync|import`)
+	changedName  = regexp.MustCompile(`update|modif|creat|occur|event|record`)
+	modifiedName = regexp.MustCompile(`update|modif|change|(^|_)last(_|$)`)
 	// notAnArrival is a date that says nothing of when a row came.
 	notAnArrival = regexp.MustCompile(`birth|dob|expir|delet|cancel|(^|_)(due|end|until|to|valid|planned|scheduled)(_|$)`)
 )

@@ -51,6 +51,7 @@ type column struct {
 
 	filled, distinct int64
 	parent           *column // What it may refer to.
+	days             []int64 // Nil until daysWithRows has asked.
 }
 
 // Add puts a table in the draft, with its names and types.
@@ -111,7 +112,10 @@ func (p *Profiler) Propose() error {
 	if err := p.eachTable("its lists of values", p.listValues); err != nil {
 		return err
 	}
-	return p.eachTable("its freshness", p.findFreshness)
+	if err := p.eachTable("its freshness", p.findFreshness); err != nil {
+		return err
+	}
+	return p.eachTable("its daily volume", p.findVolume)
 }
 
 // eachTable goes on, with a note, when only one table is at fault.

@@ -63,11 +63,11 @@ func (p *Profiler) listValues(t *table) error {
 }
 
 // arrivalColumn is the column that is likeliest to show when a row came.
-func (t *table) arrivalColumn() (best *column) {
+func (t *table) arrivalColumn(suits func(*column) bool) (best *column) {
 	rank := func(c *column) int {
 		_, plain := draft.Reference(t.Name, c.Name)
 		switch name := words(c.Name); {
-		case !plain || c.filled == 0 || !c.stored.Is(sql.Date, sql.Timestamp, sql.Instant) || notAnArrival.MatchString(name):
+		case !plain || !suits(c) || c.filled == 0 || !c.stored.Is(sql.Date, sql.Timestamp, sql.Instant) || notAnArrival.MatchString(name):
 			return 0
 		case loadedName.MatchString(name):
 			return 4
@@ -92,14 +92,14 @@ const (
 	day          = 24 * time.Hour
 )
 
-// findFreshness allows twice the longest recent gap between days with rows. For a table
-// that is not loaded regularly, it only suggests the column.
-func (p *Profiler) findFreshness(t *table) error {
-	c := t.arrivalColumn()
-	if c == nil || t.rows == 0 {
-		return nil
+func (p *Profiler) today() int64 { return p.Now.UnixMicro() / day.Microseconds() }
+
+// daysWithRows gives the numbers of those among the recent days, in order. It asks once for a column.
+func (p *Profiler) daysWithRows(t *table, c *column) ([]int64, error) {
+	if c.days != nil {
+		return c.days, nil
 	}
-	today, micros := p.Now.UnixMicro()/day.Microseconds(), sql.EpochMicros.Of(c.value)
+	today, micros := p.today(), sql.EpochMicros.Of(c.value)
 	groups, err := p.Ask(&sql.Select{
 		Outputs: []sql.Output{{Expr: sql.Quotient.Of(micros, sql.Int(day.Microseconds())), Alias: "day_number"}},
 		From:    t.from(), GroupBy: 1,
@@ -108,13 +108,29 @@ func (p *Profiler) findFreshness(t *table) error {
 			sql.Compare{Left: micros, Op: rule.LessOrEqual, Right: sql.Int(p.Now.UnixMicro())}),
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	days := make([]int64, len(groups))
 	for i, group := range groups {
 		days[i] = whole(group[0])
 	}
 	slices.Sort(days)
+	c.days = days
+	return days, nil
+}
+
+// findFreshness allows twice the longest recent gap between days with rows. For a table
+// that is not loaded regularly, it only suggests the column.
+func (p *Profiler) findFreshness(t *table) error {
+	c := t.arrivalColumn(func(*column) bool { return true })
+	if c == nil || t.rows == 0 {
+		return nil
+	}
+	days, err := p.daysWithRows(t, c)
+	if err != nil {
+		return err
+	}
+	today := p.today()
 	var gap int64
 	for i := 1; i < len(days); i++ {
 		gap = max(gap, days[i]-days[i-1])
