@@ -83,6 +83,7 @@ type Settings struct {
 	Objective            string // The percentage of runs that each check should pass.
 	Tier, NoticePeriod   string
 	Consumers            []Consumer
+	Holidays             []string // Country codes and dates, for anomaly rules.
 	// On an object, these two hold the contract's and then its own.
 	DependsOn  []string // The ids of upstream contracts.
 	Exceptions []Exception

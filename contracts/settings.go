@@ -19,7 +19,7 @@ import (
 const settingsProperty = "assay"
 
 var settingKeys = []string{"schedule", "timezone", "window", "windowColumn", "windowKeys", "deliverySpan",
-	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions", segmentsKey}
+	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions", "holidays", segmentsKey}
 
 // customProperty is the value of an element's custom property, or nil.
 func customProperty(n *doc.Node, name string) *doc.Node {
@@ -88,6 +88,8 @@ func (r *reader) readSettings(n *doc.Node, s Settings) Settings {
 			_, err = flagSetting(entry)
 		case "consumers":
 			s.Consumers, err = readConsumers(entry.Value)
+		case "holidays":
+			s.Holidays, err = rule.ReadHolidays(entry.Value)
 		case "dependsOn":
 			s.DependsOn = r.readDependsOn(entry.Value, s.DependsOn)
 		case "exceptions":

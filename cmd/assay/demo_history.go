@@ -14,8 +14,8 @@ import (
 
 const (
 	demoNights = 30
-	// demoRunNights are the newest nights. They are runs, because a backfill judges no
-	// anomalies, and come late enough for the anomaly rule to have its history.
+	// demoRunNights are the newest nights. They are runs, which judge every term and
+	// open incidents, and come late enough for the anomaly rule to have its history.
 	demoRunNights = 14
 	// demoEditNight is how many nights ago the shop's contract was edited.
 	demoEditNight = 12

@@ -7,61 +7,112 @@ import (
 
 // Distances are in logarithms, or in shares of a series' usual size.
 const (
-	// minWidth keeps a very steady series from raising an alarm over a few percent.
+	// minWidth keeps a steady series whose errors are not known yet from raising an alarm over a few percent.
 	minWidth = 0.15
 	// usualWidth is a factor of 1.5. Only a noisy series gets a wider range.
 	usualWidth = 0.41
 	// minOutlierDistance is how far from its weekday an earlier value must lie to be left out.
 	minOutlierDistance = 0.35
-	// settlingDays is how long a new level must last to be expected too.
-	settlingDays = 7
 )
 
-// projection is the range for day 0, and the standard error behind it.
-type projection struct{ low, high, stdError float64 }
+// sample is the value of one earlier day. In a fit, days count from the forecast's.
+type sample struct {
+	day   day
+	value float64
+}
 
-// project fits a linear trend with a level for each weekday. chance is the expected random
-// variation, and widens the range unless the series is clearly steadier than that.
-func project(samples []sample, chance float64) projection {
-	week, alternatives := withoutOutliers(samples)
-	line := simplestLine(week)
-	var expected []float64
-	if len(week[0]) > 0 {
-		expected = append(expected, line.levels[0])
+// weekday is 0 for the forecast's own.
+func (s sample) weekday() int { return int(s.day%7+7) % 7 }
+
+// week holds samples by their weekday.
+type week [7][]sample
+
+// byWeekday keeps the samples in room, so that a replay need not allocate.
+func byWeekday(samples []sample, room *[maxDays]sample) (w week) {
+	var counts [7]int
+	for _, s := range samples {
+		counts[s.weekday()]++
+	}
+	var next [7]int
+	start := 0
+	for weekday, n := range counts {
+		w[weekday], next[weekday] = room[start:start+n:start+n], start
+		start += n
+	}
+	for _, s := range samples {
+		room[next[s.weekday()]] = s
+		next[s.weekday()]++
+	}
+	return w
+}
+
+// projection is what a line expects on day 0. Its ends differ if it cannot tell which of some values to follow.
+type projection struct {
+	low, high float64
+	line
+}
+
+// project fits a linear trend with a level for each weekday. judged says that every sample was in
+// its day's range, so that none is an outlier.
+func project(samples []sample, judged bool) projection {
+	var room [maxDays]sample
+	w := byWeekday(samples, &room)
+	var alternatives []sample
+	tolerance := 1.2
+	if !judged || len(w[0]) == 0 {
+		w, alternatives = withoutOutliers(samples, w)
+		tolerance = 1.3 // With fewer samples, weekdays differ more by chance.
+	}
+	p := projection{math.Inf(1), math.Inf(-1), simplestLine(&w, tolerance, samples[len(samples)-1].day+1)}
+	if len(w[0]) > 0 {
+		p.low, p.high = p.levels[0], p.levels[0]
 	}
 	for _, s := range alternatives {
-		expected = append(expected, s.value-line.slope*float64(s.day))
+		level := s.value - p.slope*float64(s.day)
+		p.low, p.high = min(p.low, level), max(p.high, level)
 	}
-	width := max(minWidth, line.width(), min(chance, max(usualWidth, 10*line.stdError)))
-	low, high := slices.Min(expected)-width, slices.Max(expected)+width
-	shift := line.shift(samples[max(0, len(samples)-settlingDays):], week)
-	return projection{min(low, low+shift), max(high, high+shift), line.stdError}
+	return p
+}
+
+// span is the distance between the ends of the range that the fit alone would give.
+func (p projection) span() float64 { return p.high - p.low + 2*p.width() }
+
+// correction allows for how real series move: a weak trend seldom goes on, and an error partly stays.
+func (l line) correction(samples []sample) float64 {
+	const trendDropped, errorKept = 0.6, 0.3
+	dropped := 0.0
+	if !l.hasTrend() {
+		for _, s := range samples {
+			dropped += trendDropped * l.slope * float64(s.day) / float64(len(samples))
+		}
+	}
+	last := samples[len(samples)-1]
+	return dropped + errorKept*(last.value-l.levels[last.weekday()]-l.slope*float64(last.day)-dropped)
 }
 
 // width is seven standard errors for a steady series, since a few weeks give only a rough
 // estimate of the noise. It is capped at usualWidth so that a halving is still caught,
 // unless the noise is clearly too large for that.
 func (l line) width() float64 {
-	return max(min(7*l.stdError, usualWidth), 7*l.stdError-1.6*usualWidth, 2.5*l.stdError)
+	return max(minWidth, min(7*l.stdError, usualWidth), 7*l.stdError-1.6*usualWidth, 2.5*l.stdError)
 }
 
 // withoutOutliers drops outliers, using medians because outliers do not affect them. If
 // the forecast's weekday has too few values to decide, alternatives holds other values
 // that it may resemble.
-func withoutOutliers(samples []sample) (week [7][]sample, alternatives []sample) {
-	all := byWeekday(samples)
+func withoutOutliers(samples []sample, all week) (kept week, alternatives []sample) {
 	slope := medianSlope(all)
 	level := func(s sample) float64 { return s.value - slope*float64(s.day) }
-	far := max(minOutlierDistance, 4*median(overPairs(all, func(a, b sample) float64 { return math.Abs(level(a) - level(b)) })))
+	far := max(minOutlierDistance, 4*medianOverPairs(all, func(a, b sample) float64 { return math.Abs(level(a) - level(b)) }))
 
 	for weekday, own := range all {
-		levels := make([]float64, len(own))
-		for i, s := range own {
-			levels[i] = level(s)
-		}
-		if len(own) > 2 || len(own) == 2 && math.Abs(levels[0]-levels[1]) <= far {
-			week[weekday] = slices.DeleteFunc(slices.Clone(own), func(s sample) bool { return math.Abs(level(s)-median(levels)) > far })
-			if weekday == 0 && len(week[0]) == 0 {
+		if len(own) > 2 || len(own) == 2 && math.Abs(level(own[0])-level(own[1])) <= far {
+			usual := medianOf(own, level)
+			isOutlier := func(s sample) bool { return math.Abs(level(s)-usual) > far }
+			if kept[weekday] = own; slices.ContainsFunc(own, isOutlier) {
+				kept[weekday] = slices.DeleteFunc(slices.Clone(own), isOutlier)
+			}
+			if weekday == 0 && len(kept[0]) == 0 {
 				alternatives = own
 			}
 			continue
@@ -73,7 +124,7 @@ func withoutOutliers(samples []sample) (week [7][]sample, alternatives []sample)
 		})
 		switch {
 		case len(confirmed) == 1:
-			week[weekday] = confirmed
+			kept[weekday] = confirmed
 		case weekday != 0:
 		case len(own) == 2:
 			alternatives = own
@@ -83,54 +134,57 @@ func withoutOutliers(samples []sample) (week [7][]sample, alternatives []sample)
 			alternatives = samples
 		}
 	}
-	return week, alternatives
+	return kept, alternatives
 }
 
-func medianSlope(week [7][]sample) float64 {
-	return median(overPairs(week, func(a, b sample) float64 { return (b.value - a.value) / float64(b.day-a.day) }))
+func medianSlope(w week) float64 {
+	return medianOverPairs(w, func(a, b sample) float64 { return (b.value - a.value) / float64(b.day-a.day) })
 }
 
-// overPairs applies f to each two samples of one weekday.
-func overPairs(week [7][]sample, f func(a, b sample) float64) (results []float64) {
-	for _, own := range week {
+// medianOverPairs applies f to each two samples of one weekday.
+func medianOverPairs(w week, f func(a, b sample) float64) float64 {
+	results := make([]float64, 0, 2*maxDays)
+	for _, own := range w {
 		for i, a := range own {
 			for _, b := range own[i+1:] {
 				results = append(results, f(a, b))
 			}
 		}
 	}
-	return results
+	return median(results)
 }
 
 // line is a trend, with each weekday's level on day 0.
 type line struct {
-	slope    float64
-	levels   [7]float64
-	noise    float64
-	stdError float64 // Of a new value on day 0.
+	slope, slopeError float64
+	levels            [7]float64
+	noise             float64
+	stdError          float64 // Of a new value.
 }
 
 // simplestLine lets similar weekdays share a level, which improves its estimate. It tries
-// one level for all, then one for busy days and one for slow days.
-func simplestLine(week [7][]sample) line {
-	full := leastSquares(week, [7]int{0, 1, 2, 3, 4, 5, 6})
-	var seen []float64
-	for weekday, own := range week {
-		if len(own) > 0 {
-			seen = append(seen, full.levels[weekday])
-		}
-	}
-	if len(week[0]) == 0 {
+// one level for all, then one for busy days and one for slow days, and takes the first that
+// multiplies the noise by no more than tolerance. The standard error is that on
+// the day next, so that days without samples do not widen the range.
+func simplestLine(w *week, tolerance float64, next day) line {
+	full := leastSquares(w, [7]int{0, 1, 2, 3, 4, 5, 6}, next)
+	if len(w[0]) == 0 {
 		return full
+	}
+	lowest, highest := full.levels[0], full.levels[0]
+	for weekday, own := range w {
+		if len(own) > 0 {
+			lowest, highest = min(lowest, full.levels[weekday]), max(highest, full.levels[weekday])
+		}
 	}
 	var busy [7]int
 	for weekday, level := range full.levels {
-		if level > slices.Min(seen)/2+slices.Max(seen)/2 {
+		if level > lowest/2+highest/2 {
 			busy[weekday] = 1
 		}
 	}
 	for _, groupOf := range [][7]int{{}, busy} {
-		if shared := leastSquares(week, groupOf); shared.noise <= 1.3*full.noise {
+		if shared := leastSquares(w, groupOf, next); shared.noise <= tolerance*full.noise {
 			return shared
 		}
 	}
@@ -138,30 +192,35 @@ func simplestLine(week [7][]sample) line {
 }
 
 // leastSquares fits one slope, and a level for each group of weekdays.
-func leastSquares(week [7][]sample, groupOf [7]int) (l line) {
-	var groups [7][]sample
-	for weekday, own := range week {
-		groups[groupOf[weekday]] = append(groups[groupOf[weekday]], own...)
-	}
-	var meanDay, meanValue [7]float64
-	var xx, xy, yy float64
-	degreesOfFreedom := -1
-	for g, group := range groups {
-		for _, s := range group {
-			meanDay[g] += float64(s.day) / float64(len(group))
-			meanValue[g] += s.value / float64(len(group))
+func leastSquares(w *week, groupOf [7]int, next day) (l line) {
+	var size, meanDay, meanValue [7]float64
+	for weekday, own := range w {
+		g := groupOf[weekday]
+		for _, s := range own {
+			size[g], meanDay[g], meanValue[g] = size[g]+1, meanDay[g]+float64(s.day), meanValue[g]+s.value
 		}
-		for _, s := range group {
-			x, y := float64(s.day)-meanDay[g], s.value-meanValue[g]
+	}
+	total, degreesOfFreedom := 0.0, -1.0
+	for g, n := range size {
+		if n > 0 {
+			meanDay[g], meanValue[g] = meanDay[g]/n, meanValue[g]/n
+			total, degreesOfFreedom = total+n, degreesOfFreedom+n-1
+		}
+	}
+	var xx, xy, yy float64
+	for weekday, own := range w {
+		for _, s := range own {
+			x, y := float64(s.day)-meanDay[groupOf[weekday]], s.value-meanValue[groupOf[weekday]]
 			xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
 		}
-		degreesOfFreedom += max(0, len(group)-1)
 	}
 	l.noise, l.stdError = usualWidth/3, usualWidth/3
-	if own := groupOf[0]; degreesOfFreedom > 0 {
+	if own := groupOf[0]; degreesOfFreedom > 0 && total >= minDays/2 {
 		l.slope = xy / xx
-		l.noise = math.Sqrt(max(0, yy-l.slope*xy) / float64(degreesOfFreedom))
-		l.stdError = l.noise * math.Sqrt(1+1/float64(max(1, len(groups[own])))+meanDay[own]*meanDay[own]/xx)
+		l.noise = math.Sqrt(max(0, yy-l.slope*xy) / degreesOfFreedom)
+		l.slopeError = l.noise / math.Sqrt(xx)
+		ahead := float64(next) - meanDay[own]
+		l.stdError = l.noise * math.Sqrt(1+1/max(1, size[own])+ahead*ahead/xx)
 	}
 	for weekday, g := range groupOf {
 		l.levels[weekday] = meanValue[g] - l.slope*meanDay[g]
@@ -169,16 +228,5 @@ func leastSquares(week [7][]sample, groupOf [7]int) (l line) {
 	return l
 }
 
-// shift is how far the newest samples lie from the line, if all lie on one side of it.
-func (l line) shift(newest []sample, week [7][]sample) float64 {
-	var residuals []float64
-	for _, s := range newest {
-		if len(week[s.weekday()]) > 0 {
-			residuals = append(residuals, s.value-l.levels[s.weekday()]-l.slope*float64(s.day))
-		}
-	}
-	if len(residuals) < settlingDays || slices.Min(residuals) <= 0 && slices.Max(residuals) >= 0 {
-		return 0
-	}
-	return median(residuals)
-}
+// hasTrend reports whether the slope is too large to be chance.
+func (l line) hasTrend() bool { return math.Abs(l.slope) > 8*l.slopeError }

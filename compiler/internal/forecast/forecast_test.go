@@ -26,6 +26,17 @@ var shapes = map[string]shape{
 	"weekly, growing": func(day int) float64 { return weekly(1, 1, 1, 1, 1, 0.6, 0.6)(day) * math.Pow(1.02, float64(day)) },
 }
 
+// rangeAfter is the range at a moment, for a value like the one before.
+func rangeAfter(past []Point, at time.Time) (low, high float64, lacking int) {
+	s, next := New(Options{Zone: time.UTC}), Point{At: at}
+	for _, p := range past {
+		s.Add(p)
+		next.Value = p.Value
+	}
+	v := s.Judge(next)
+	return v.Low, v.High, v.Lacking
+}
+
 // trial makes a history, and the moment and ordinary value that follow it.
 type trial func(r *rand.Rand) (past []Point, next Point)
 
@@ -33,7 +44,7 @@ func nightly(days int, value func(r *rand.Rand, day int) float64) trial {
 	return func(r *rand.Rand) ([]Point, Point) {
 		first, points := r.IntN(7), make([]Point, days+1)
 		for i := range points {
-			points[i] = Point{monday.AddDate(0, 0, first+i), value(r, first+i)}
+			points[i] = Point{At: monday.AddDate(0, 0, first+i), Value: value(r, first+i)}
 		}
 		return points[:days], points[days]
 	}
@@ -56,7 +67,7 @@ func (t trial) rates(test *testing.T, trials int, spoil ...func(float64) float64
 	r := rand.New(rand.NewPCG(1, 2))
 	for range trials {
 		past, next := t(r)
-		low, high, lacking := Range(past, next.At)
+		low, high, lacking := rangeAfter(past, next.At)
 		if lacking > 0 || math.IsNaN(low+high) || low > high {
 			test.Fatalf("got %v to %v, lacking %d, for %v", low, high, lacking, past)
 		}
@@ -190,7 +201,7 @@ func TestOtherSeries(t *testing.T) {
 		points := make([]Point, 14*8+1+r.IntN(7*8))
 		for i := range points {
 			timeOfDay := 1 + 0.8*math.Sin(float64(i)*math.Pi/4)
-			points[i] = Point{monday.Add(time.Duration(3*i) * time.Hour), timeOfDay * shapes["weekly"].noisy(0.05)(r, i/8)}
+			points[i] = Point{At: monday.Add(time.Duration(3*i) * time.Hour), Value: timeOfDay * shapes["weekly"].noisy(0.05)(r, i/8)}
 		}
 		return points[:len(points)-1], points[len(points)-1]
 	})
@@ -199,18 +210,18 @@ func TestOtherSeries(t *testing.T) {
 
 func nights(values ...float64) (past []Point, next time.Time) {
 	for i, value := range values {
-		past = append(past, Point{monday.AddDate(0, 0, i), value})
+		past = append(past, Point{At: monday.AddDate(0, 0, i), Value: value})
 	}
 	return past, monday.AddDate(0, 0, len(values))
 }
 
 func TestTwoWeeksAreNeeded(t *testing.T) {
 	past, next := nights(make([]float64, 13)...)
-	sameDayAndLater := []Point{{next.Add(-time.Hour), 0}, {next.AddDate(0, 0, 1), 0}, {monday.Add(time.Hour), 0}}
-	if _, _, lacking := Range(append(past, sameDayAndLater...), next); lacking != 1 {
+	sameDays := []Point{{At: next.Add(-23 * time.Hour)}, {At: next.Add(-time.Hour)}}
+	if _, _, lacking := rangeAfter(append(past, sameDays...), next); lacking != 1 {
 		t.Errorf("13 days lack %d", lacking)
 	}
-	if low, high, lacking := Range(nights(make([]float64, 14)...)); low != 0 || high != 2 || lacking != 0 {
+	if low, high, lacking := rangeAfter(nights(make([]float64, 14)...)); low != 0 || high != 2 || lacking != 0 {
 		t.Errorf("14 zeros give %v to %v, lacking %d", low, high, lacking)
 	}
 }
@@ -222,7 +233,7 @@ func TestALastingChangeBecomesTheRule(t *testing.T) {
 		if day >= 28 {
 			value = 2000
 		}
-		low, high, _ := Range(nights(values...))
+		low, high, _ := rangeAfter(nights(values...))
 		if alarm := value < low || value > high; day >= 28 && day < 32 && !alarm || day >= 28+settlingDays && alarm {
 			t.Errorf("day %d: %v, and the range is %v to %v", day, value, low, high)
 		}
@@ -236,10 +247,10 @@ func TestAnyHistoryGivesAFiniteRange(t *testing.T) {
 	for range 5000 {
 		past, at, choices := make([]Point, 14+r.IntN(20)), monday, odd[r.IntN(5):5+r.IntN(6)]
 		for i := range past {
-			past[i] = Point{at, choices[r.IntN(len(choices))]}
+			past[i] = Point{At: at, Value: choices[r.IntN(len(choices))]}
 			at = at.AddDate(0, 0, []int{1, 1, 2, 7, 30}[r.IntN(5)])
 		}
-		if low, high, _ := Range(past, at); math.IsNaN(low) || math.IsNaN(high) || low > high || math.IsInf(low, 0) || math.IsInf(high, 0) {
+		if low, high, _ := rangeAfter(past, at); math.IsNaN(low) || math.IsNaN(high) || low > high || math.IsInf(low, 0) || math.IsInf(high, 0) {
 			t.Fatalf("got %v to %v for %v", low, high, past)
 		}
 	}
