@@ -93,7 +93,7 @@ func TestOwnRules(t *testing.T) {
 		"{condition: a > 0, aggregate: avg}":                     {broken("t.a.custom", "exactly one")},
 		"{aggregate: distinct, mustBeBetween: [1, 3]}":           {plain("t.a.aggregate", rule.Aggregate{Func: rule.Distinct}).must("> 1 < 3")},
 		"{aggregate: avg}":                                       {broken("t.a.aggregate", "needs an operator")},
-		"{aggregate: median, mustBe: 1}":                         {broken("t.a.aggregate", "unknown")},
+		"{aggregate: mode, mustBe: 1}":                           {broken("t.a.aggregate", "unknown")},
 		"{reconcile: {with: u.x, keys: [a]}}":                    {broken("t.a.reconcile", "names no property")},
 		"{reconcile: {with: u.k, keys: [a], tolerance: -1}}":     {broken("t.a.reconcile", "0 or more")},
 		"{reconcile: {with: u.k, keys: [a], tolerannce: 1}}":     {broken("t.a.reconcile", `did you mean "tolerance"`)},

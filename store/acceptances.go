@@ -76,17 +76,18 @@ func (s internalStore) SaveAcceptances(ctx context.Context, acceptances []histor
 	})
 }
 
-// acceptances must follow values.
+// acceptances must follow values. It reads those after the as-of too, since a backfill
+// goes on to their days. Each takes effect only at its own result.
 func (r recall) acceptances(ctx context.Context, db session) error {
 	rows, err := selectRows[history.Acceptance](ctx, db, `
 		SELECT DISTINCT check_id, window_length, as_of, window_end FROM {{table "acceptances"}}
-		WHERE contract_id = ? AND server = ? AND as_of <= ? ORDER BY as_of`, r.contractID, r.server, r.asOf)
+		WHERE contract_id = ? AND server = ? ORDER BY as_of`, r.contractID, r.server)
 	if len(rows) > 0 {
 		r.into.Accepted = map[history.Series][]time.Time{}
 	}
 	for _, row := range rows {
 		series, asOf := history.Series{CheckID: row.CheckID, Window: row.Window}, row.AsOf.UTC()
-		// A later backfill of the accepted window takes that result's place, with an earlier as-of.
+		// A later run or backfill of the accepted window takes that result's place, with another as-of.
 		for _, point := range r.into.Values[series] {
 			if row.WindowEnd != nil && point.WindowEnd.Equal(*row.WindowEnd) {
 				asOf = point.AsOf

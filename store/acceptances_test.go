@@ -54,7 +54,7 @@ func testAcceptances(t *testing.T, s *Store) {
 			t.Errorf("error %v, -want +got:\n%s", h.Unread, diff)
 		}
 	}
-	wantAccepted(night(1), night(1))
+	wantAccepted(night(1), night(1), night(2))
 	wantAccepted(night(4), night(1), night(2))
 
 	again := day(2)
