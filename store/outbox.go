@@ -133,7 +133,7 @@ func (o outbox) depth() int {
 }
 
 // resultsPerDelivery bounds the memory that a long backlog takes.
-const resultsPerDelivery = 100_000
+const resultsPerDelivery = 50_000
 
 // drain hands the entries' content to deliver, and removes those that it took.
 func (o outbox) drain(warn func(error), deliver func(outboxBatch) error) error {

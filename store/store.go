@@ -89,10 +89,14 @@ func (s *Store) save(ctx context.Context, b outboxBatch) error {
 
 // Enqueue puts runs in the outbox without waiting for the store.
 func (s *Store) Enqueue(runs ...Run) error {
-	if err := validate(runs); err != nil || len(runs) == 0 {
-		return err
+	err := validate(runs)
+	// A long backfill makes several entries, since each is read whole.
+	for first, results, i := 0, 0, 0; i < len(runs) && err == nil; i++ {
+		if results += len(runs[i].Results); results >= resultsPerDelivery || i == len(runs)-1 {
+			_, err = s.outbox.put(outboxBatch{runs: runs[first : i+1]})
+			first, results = i+1, 0
+		}
 	}
-	_, err := s.outbox.put(outboxBatch{runs: runs})
 	return err
 }
 

@@ -18,24 +18,16 @@ type Label struct {
 // Labels name a segment, in the order of its setting's by.
 type Labels []Label
 
-const (
-	plainName  = `[^{}=,"\pC\pZ]+`
-	quotedText = `"(?:[^"\\]|\\.)*"`
-	oneLabel   = `(` + plainName + `|` + quotedText + `)=(null|` + quotedText + `)`
-)
+var labelsGlob = regexp.MustCompile(`\{(\*|[^{}]*=.*)\}$`)
 
-var (
-	needsNoQuotes = regexp.MustCompile(`^` + plainName + `$`)
-	labelPattern  = regexp.MustCompile(oneLabel)
-	labelsGlob    = regexp.MustCompile(`\{(\*|[^{}]*=.*)\}$`)
-	suffixPattern = regexp.MustCompile(`\{` + oneLabel + `(?:,` + oneLabel + `)*\}$`)
-)
+// endsName is true of the characters that a name holds only in quotes.
+func endsName(r rune) bool { return strings.ContainsRune(`{}=," `, r) || !strconv.IsPrint(r) }
 
 func columnName(column string) string {
-	if needsNoQuotes.MatchString(column) {
-		return column
+	if column == "" || strings.ContainsFunc(column, endsName) {
+		return strconv.Quote(column)
 	}
-	return strconv.Quote(column)
+	return column
 }
 
 // String is what follows the id of the whole check.
@@ -65,29 +57,45 @@ func (l Labels) Object() map[string]*string {
 
 // Split gives the id of the whole check, and what follows it, which is empty unless the id is a segment's.
 func Split(checkID string) (whole, suffix string) {
-	if strings.HasSuffix(checkID, "}") {
-		suffix = suffixPattern.FindString(checkID)
-	}
-	return strings.TrimSuffix(checkID, suffix), suffix
-}
-
-// Parse reads what Labels.String wrote.
-func Parse(suffix string) (labels Labels) {
-	for _, match := range labelPattern.FindAllStringSubmatch(suffix, -1) {
-		label := Label{Column: unquoted(match[1])}
-		if match[2] != "null" {
-			label.Value = new(unquoted(match[2]))
+	for i := range len(checkID) {
+		if Parse(checkID[i:]) != nil {
+			return checkID[:i], checkID[i:]
 		}
-		labels = append(labels, label)
 	}
-	return labels
+	return checkID, ""
 }
 
-func unquoted(text string) string {
-	if plain, err := strconv.Unquote(text); err == nil && text[0] == '"' {
-		return plain
+// Parse reads what Labels.String wrote. It is nil for any other text.
+func Parse(suffix string) (labels Labels) {
+	for rest, more := strings.CutPrefix(suffix, "{"); more; rest, more = strings.CutPrefix(rest, ",") {
+		var label Label
+		var quoted bool
+		if label.Column, rest, quoted = cutQuoted(rest); !quoted {
+			end := max(0, strings.IndexFunc(rest, endsName))
+			label.Column, rest = rest[:end], rest[end:]
+		}
+		if after, isNull := strings.CutPrefix(rest, "=null"); isNull {
+			rest = after
+		} else if value, after, quoted := cutQuoted(strings.TrimPrefix(rest, "=")); quoted && rest[0] == '=' {
+			label.Value, rest = &value, after
+		} else {
+			return nil
+		}
+		if labels = append(labels, label); rest == "}" {
+			return labels
+		}
 	}
-	return text
+	return nil
+}
+
+// cutQuoted reads the text in double quotes that s begins with.
+func cutQuoted(s string) (text, rest string, found bool) {
+	quoted, err := strconv.QuotedPrefix(s)
+	if err != nil || s[0] != '"' {
+		return "", s, false
+	}
+	text, _ = strconv.Unquote(quoted)
+	return text, s[len(quoted):], true
 }
 
 // Group names all the segments of one check by some columns: orders.rowCount{country}.
