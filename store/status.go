@@ -49,8 +49,10 @@ type ContractStatus struct {
 	ContractPath string        `db:"-"`
 	ContractText string        `db:"-"`
 	Upstream     []string      `db:"-"` // The ids of the contracts that it depends on directly.
-	Checks       []CheckStatus `db:"-"` // The series that the contract now has.
-	Open         []Incident    `db:"-"` // The open incidents of those and of an outage, oldest first.
+	Checks       []CheckStatus `db:"-"` // The series that the contract now has, and no segment that has ended.
+	// Open has the open incidents of those and of an outage, oldest first. A check's segments stand
+	// together, worst first, in the place of the oldest.
+	Open []Incident `db:"-"`
 }
 
 // CheckStatus is a series' newest status in a run that decides the state.
@@ -74,7 +76,9 @@ func (c ContractStatus) since() time.Time {
 	case len(c.Open) == 0:
 		return time.Time{}
 	}
-	return slices.MinFunc(c.Open, func(a, b Incident) int { return history.Compare(a.Status, b.Status) }).OpenedAt
+	return slices.MinFunc(c.Open, func(a, b Incident) int {
+		return cmp.Or(history.Compare(a.Status, b.Status), a.OpenedAt.Compare(b.OpenedAt))
+	}).OpenedAt
 }
 
 // Status gives the state of the contracts with those ids, or else of all, worst and oldest
@@ -94,6 +98,12 @@ type statusRow struct {
 	CheckStatus
 	Hash         string `db:"contract_hash"`
 	UpstreamJSON string `db:"upstream"`
+
+	Ended    bool     `db:"ended"`
+	Value    *float64 `db:"value"`
+	Low      *float64 `db:"expected_low"`
+	High     *float64 `db:"expected_high"`
+	RowCount *int64   `db:"row_count"`
 
 	IncidentStatus *compiler.Status `db:"incident_status"`
 	Kind           *string          `db:"kind"`
@@ -118,7 +128,7 @@ func statusRows(ctx context.Context, db session, contractIDs []string) (rows []s
 	}
 	sql += "judged AS " + spell.query("judged_checks") + "\n" + spell.replacing("judged_checks", "judged").render(withRunBefore(`
 		SELECT
-		  s.*, j.check_id, j.window_length, j.status, j.{{column "exception"}},
+		  s.*, j.check_id, j.window_length, j.status, j.{{column "exception"}}, j.ended, j.value, j.expected_low, j.expected_high, j.row_count,
 		  j.incident_status, j.kind, j.severity, j.incident_owner, j.message, j.opened_at, j.detected_at
 		FROM {{query "status"}} AS s JOIN judged AS j ON j.contract_id = s.contract_id AND j.server = s.server`))
 	err = sqlx.SelectContext(ctx, db, &rows, sql+" ORDER BY check_id, window_length", slices.Concat(args, args)...)
@@ -135,6 +145,7 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 		return nil, err
 	}
 	of, lineage := map[history.Contract]*ContractStatus{}, history.Lineage{}
+	standings := map[history.Contract]map[history.Series]history.Standing{}
 	for _, row := range rows {
 		key := row.key()
 		if len(contractIDs) > 0 && !slices.Contains(contractIDs, key.ID) {
@@ -144,9 +155,9 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 		if c == nil {
 			c, of[key] = &row.ContractStatus, &row.ContractStatus
 			c.LastRun, c.OverdueAt, c.ContractPath, c.ContractText = c.LastRun.UTC(), inUTC(c.OverdueAt), texts[row.Hash].Path, texts[row.Hash].Text
-			c.Upstream = fromJSONArray(row.UpstreamJSON)
+			c.Upstream, standings[key] = fromJSONArray(row.UpstreamJSON), map[history.Series]history.Standing{}
 		}
-		if row.CheckID != history.OutageCheck {
+		if row.CheckID != history.OutageCheck && !row.Ended {
 			c.Checks = append(c.Checks, row.CheckStatus)
 		}
 		if c.State == StateRetired {
@@ -158,8 +169,12 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 				ContractID: key.ID, Server: key.Server, CheckID: row.CheckID, Window: row.Window, Kind: *row.Kind, Severity: *row.Severity,
 				Owner: *row.IncidentOwner, Status: *row.IncidentStatus, Message: *row.Message, OpenedAt: row.OpenedAt.UTC(),
 			})
+			series := history.Series{CheckID: row.CheckID, Window: row.Window}
+			standings[key][series] = history.Standing{
+				Series: series, Status: string(*row.IncidentStatus), Value: row.Value, Low: row.Low, High: row.High, Rows: row.RowCount,
+			}
 			dependent.Open = append(dependent.Open, history.Onset{
-				Contract: key, Status: string(*row.IncidentStatus), At: *row.DetectedAt, RunBefore: *cmp.Or(row.RunBefore, &time.Time{}),
+				Contract: key, Series: series, Status: string(*row.IncidentStatus), At: *row.DetectedAt, RunBefore: *cmp.Or(row.RunBefore, &time.Time{}),
 			})
 		}
 		lineage[key] = dependent
@@ -168,6 +183,7 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 	for _, c := range of {
 		c.findCauses(lineage)
 		slices.SortStableFunc(c.Open, func(a, b Incident) int { return a.OpenedAt.Compare(b.OpenedAt) })
+		c.rankSegments(standings[c.key()])
 		statuses = append(statuses, *c)
 	}
 	slices.SortFunc(statuses, func(a, b ContractStatus) int {
@@ -177,14 +193,24 @@ func readStatuses(ctx context.Context, db session, contractIDs []string) ([]Cont
 	return statuses, nil
 }
 
+func (c *ContractStatus) rankSegments(standings map[history.Series]history.Standing) {
+	checks := history.Ranked(c.Open, func(i Incident) history.Standing {
+		return standings[history.Series{CheckID: i.CheckID, Window: i.Window}]
+	})
+	c.Open = nil
+	for _, check := range checks {
+		c.Open = append(append(c.Open, check.Whole...), check.Segments...)
+	}
+}
+
 // findCauses needs Open in the order of the lineage's onsets.
 func (c *ContractStatus) findCauses(lineage history.Lineage) {
 	if len(c.Open) == 0 {
 		return
 	}
-	upstream := lineage.Upstream(c.key())
+	causesOf := lineage.CausesAmong(lineage.Upstream(c.key()))
 	for n, onset := range lineage[c.key()].Open {
-		if causes := lineage.Causes(upstream, onset); len(causes) > 0 {
+		if causes := causesOf(onset); len(causes) > 0 {
 			c.Open[n].Cause = causes[0].Contract.ID
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/lineage"
+	"github.com/assay/assay/internal/segment"
 )
 
 // Onset is when an open incident began.
@@ -57,11 +58,28 @@ func (l Lineage) Upstream(of Contract) (upstream []Contract) {
 	return upstream
 }
 
-// Causes is the rule for likely causes: the fails and errors upstream that an incident began with, farthest first.
-func (l Lineage) Causes(upstream []Contract, effect Onset) (causes []Onset) {
+// CausesAmong gives the rule for likely causes: the fails and errors upstream that an incident began with,
+// farthest first. A few segments stand for all those of a check, since thousands may break on both sides.
+func (l Lineage) CausesAmong(upstream []Contract) func(effect Onset) []Onset {
+	known := map[[2]time.Time][]Onset{}
+	return func(effect Onset) []Onset {
+		times := [2]time.Time{effect.At, effect.RunBefore}
+		if _, found := known[times]; !found {
+			known[times] = l.causes(upstream, effect)
+		}
+		return known[times]
+	}
+}
+
+func (l Lineage) causes(upstream []Contract, effect Onset) (causes []Onset) {
 	for _, contract := range upstream {
+		taken := map[string]int{}
 		for _, onset := range l[contract].Open {
-			if onset.CanCause() && effect.beganWith(onset) {
+			if !onset.CanCause() || !effect.beganWith(onset) {
+				continue
+			}
+			group := segment.GroupOf(onset.Series.CheckID)
+			if taken[group]++; group == "" || taken[group] <= FewSegments {
 				causes = append(causes, onset)
 			}
 		}

@@ -4,6 +4,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -36,6 +37,10 @@ type Contract struct{ ID, Server string }
 type Series struct{ CheckID, Window string }
 
 func (s Series) key() string { return s.CheckID + "\n" + s.Window }
+
+func (s Series) compare(other Series) int {
+	return cmp.Or(cmp.Compare(s.CheckID, other.CheckID), cmp.Compare(s.Window, other.Window))
+}
 
 // MarshalText lets a Series be the key of a JSON object.
 func (s Series) MarshalText() ([]byte, error) { return []byte(s.key()), nil }

@@ -89,7 +89,7 @@ func Next(s State, m Mark) (State, Change) {
 	if s.ClearAt = m.Time; !wasOpen {
 		return s, Unchanged
 	}
-	if s.ClosedBy = m.Status; leftBehind(s.FirstWindowEnd, last, m) {
+	if s.ClosedBy = m.Status; m.Status == Pass && leftBehind(s.FirstWindowEnd, last, m) {
 		s.ClosedBy = NextWindow
 	}
 	return s, Closed

@@ -3,7 +3,6 @@ package history
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/segment"
@@ -86,11 +85,15 @@ func (t *Tracker) Add(run Run) (events []Event) {
 	current := !run.Backfill && !run.Missed && !run.Retired
 	edited := current && run.ContractHash != t.ContractHash && len(run.Windows) > 0
 	late := run.Compare(t.Newest) < 0
-	for _, series := range slices.SortedFunc(maps.Keys(t.States), func(a, b Series) int { return strings.Compare(a.key(), b.key()) }) {
+	var removable []Series
+	if run.Retired || edited {
+		removable = slices.SortedFunc(maps.Keys(t.States), Series.compare)
+	}
+	for _, series := range removable {
 		window, kept := DeclaredWindow(run.Windows, series.CheckID)
 		earlier, was := DeclaredWindow(t.Windows, series.CheckID)
 		rewindowed := !late && was && earlier == series.Window && window != series.Window
-		if run.Retired || edited && series.CheckID != OutageCheck && series.CheckID != OverdueCheck && (!kept || rewindowed) {
+		if run.Retired || series.CheckID != OutageCheck && series.CheckID != OverdueCheck && (!kept || rewindowed) {
 			apply(Result{Series: series, Status: Removed})
 		}
 	}
@@ -109,11 +112,24 @@ func (t *Tracker) Add(run Run) (events []Event) {
 	} else if current && !late {
 		t.Newest, t.ContractHash, t.Windows = run.Position, run.ContractHash, run.Windows
 	}
+	maps.DeleteFunc(t.States, func(series Series, s State) bool {
+		return s.Newest.Status == Removed && t.forgets(series, s.Newest.Position)
+	})
 	return events
 }
 
-// removedSince covers a series that was not yet known when a later run removed it.
+// segmentMemory is how long the end of a segment is kept. Segments come and go, so they cannot all be.
+const segmentMemory = 90 * 24 * time.Hour
+
+func (t *Tracker) forgets(series Series, p Position) bool {
+	return t.Newest.Time.Sub(p.Time) > segmentMemory && segment.GroupOf(series.CheckID) != ""
+}
+
+// removedSince covers a series that was not yet known when a later run removed it, or that may have been forgotten.
 func (t *Tracker) removedSince(series Series, p Position) bool {
+	if _, known := t.States[series]; !known && t.forgets(series, p) {
+		return true
+	}
 	_, declared := DeclaredWindow(t.Windows, series.CheckID)
 	return p.Compare(t.RetiredAt) < 0 || p.Compare(t.Newest) < 0 && !declared && len(t.Windows) > 0 && series.CheckID != OutageCheck
 }

@@ -1,6 +1,6 @@
 -- Each check that a contract now has, with its newest result in a regular run. Terms on
 -- schedules of their own run apart, so this goes back to the newest run that had them all.
-SELECT r.contract_id, r.server, r.check_id, r.window_length, r.status, r.exception
+SELECT r.contract_id, r.server, r.check_id, r.window_length, r.status, r.exception, r.ended, r.value, r.expected_low, r.expected_high, r.row_count
 FROM {{table "results"}} AS r
 JOIN (
   SELECT

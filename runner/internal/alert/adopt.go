@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
 
 // adopt takes the store's incidents as marks, so that newer ones of the ledger's own
@@ -24,10 +25,7 @@ func (l *ledger) adopt(stored history.AlertState) {
 			l.adoptOpen(series, i)
 		}
 	}
-	l.Queue = slices.DeleteFunc(l.Queue, func(q queued) bool { return q.isAmong(stored.Notices) })
-	for _, notice := range stored.Notices {
-		l.adoptNotice(notice)
-	}
+	l.adoptNotices(stored.Notices)
 	for _, excepted := range stored.Incidents {
 		i := l.open(history.Series{CheckID: excepted.CheckID, Window: excepted.Window})
 		if i != nil && excepted.ClosedAt == nil && excepted.Exception != "" && len(l.Queue) == 0 {
@@ -46,7 +44,7 @@ func (l *ledger) adoptClosed(series history.Series, stored history.StoredInciden
 		event.ClosedBy = *stored.ClosedBy
 		l.Tracker.States[series] = event.State
 	}
-	l.follow(event, closingFinding(event.ClosedBy))
+	l.follow(event, closingFinding(series, event.ClosedBy))
 }
 
 func (l *ledger) adoptOpen(series history.Series, stored history.StoredIncident) {
@@ -68,14 +66,45 @@ func (l *ledger) adoptOpen(series history.Series, stored history.StoredIncident)
 	i.RunBefore = orZero(stored.RunBefore)
 }
 
+// onRoute is a series as one route knows it.
+type onRoute struct {
+	history.Series
+	route string
+}
+
+func (l *ledger) adoptNotices(notices []history.Notice) {
+	sent, waiting, ended := map[onRoute][]history.Notice{}, map[onRoute]bool{}, map[history.Series][]*incident{}
+	keyOf := func(n history.Notice) onRoute {
+		return onRoute{history.Series{CheckID: n.CheckID, Window: n.Window}, n.Route}
+	}
+	for _, notice := range notices {
+		sent[keyOf(notice)] = append(sent[keyOf(notice)], notice)
+	}
+	l.Queue = slices.DeleteFunc(l.Queue, func(q queued) bool { return q.isAmong(sent) })
+	for _, q := range l.Queue {
+		for _, c := range q.Alert.Checks {
+			waiting[onRoute{c.series(), q.Route}] = true
+		}
+	}
+	indexed := 0
+	for _, notice := range notices {
+		for _, i := range l.Ended[indexed:] { // A notice may add one.
+			ended[i.series()], indexed = append(ended[i.series()], i), indexed+1
+		}
+		if key := keyOf(notice); !waiting[key] { // What waits here is newer.
+			l.adoptNotice(notice, ended[key.Series])
+		}
+	}
+}
+
 // isAmong reports whether the route has been sent all that the alert says, by a process that could not dequeue it.
-func (q queued) isAmong(notices []history.Notice) bool {
+func (q queued) isAmong(sent map[onRoute][]history.Notice) bool {
 	return !slices.ContainsFunc(q.Alert.Checks, func(c Change) bool {
-		return !slices.ContainsFunc(notices, func(n history.Notice) bool {
+		return !slices.ContainsFunc(sent[onRoute{c.series(), q.Route}], func(n history.Notice) bool {
 			// After an exception, an incident can be sent again as it was before.
 			since := !n.SentAt.Before(q.QueuedAt)
 			switch {
-			case n.Route != q.Route || n.CheckID != c.CheckID || n.Window != c.Window || !n.OpenedAt.Equal(c.OpenedAt):
+			case !n.OpenedAt.Equal(c.OpenedAt):
 				return false
 			case n.Closing:
 				return since || !history.IsBroken(n.Status) || c.Step.closes()
@@ -86,25 +115,23 @@ func (q queued) isAmong(notices []history.Notice) bool {
 	})
 }
 
-func closingFinding(closedBy string) Finding {
-	if closedBy == history.Removed {
-		return Finding{Message: leftContract}
+func closingFinding(series history.Series, closedBy string) Finding {
+	switch {
+	case closedBy != history.Removed:
+		return Finding{Message: "it passed in an earlier run"}
+	case segment.GroupOf(series.CheckID) != "":
+		return Finding{Message: "the segment has ended, or " + leftContract}
 	}
-	return Finding{Message: "it passed in an earlier run"}
+	return Finding{Message: leftContract}
 }
 
 // adoptNotice takes the last that a route was sent about a series, by any machine.
-func (l *ledger) adoptNotice(notice history.Notice) {
+func (l *ledger) adoptNotice(notice history.Notice, ended []*incident) {
 	series := history.Series{CheckID: notice.CheckID, Window: notice.Window}
-	if slices.ContainsFunc(l.Queue, func(q queued) bool {
-		return q.Route == notice.Route && slices.ContainsFunc(q.Alert.Checks, func(c Change) bool { return c.series() == series })
-	}) {
-		return // What waits here is newer.
-	}
 	known := false
-	for _, i := range slices.Concat(l.Ended, l.Open) {
+	for _, i := range append(slices.Clip(ended), l.open(series)) {
 		switch {
-		case i.series() != series || i.Notified[notice.Route] == "":
+		case i == nil || i.Notified[notice.Route] == "":
 		case notice.Closing && notice.SentAt.After(i.OpenedAt), i.ClosedBy != "" && notice.OpenedAt.After(i.OpenedAt):
 			delete(i.Notified, notice.Route)
 		default:
@@ -121,7 +148,7 @@ func (l *ledger) adoptNotice(notice history.Notice) {
 	state, i := l.Tracker.States[series], l.open(series)
 	if i == nil || notice.OpenedAt.Before(state.ClearAt) {
 		// That incident has closed, and the route is yet to be sent so.
-		i = &incident{Finding: closingFinding(state.Newest.Status), OpenedAt: notice.OpenedAt.UTC()}
+		i = &incident{Finding: closingFinding(series, state.Newest.Status), OpenedAt: notice.OpenedAt.UTC()}
 		i.CheckID, i.Window = series.CheckID, series.Window
 		defer l.end(i, cmp.Or(state.ClosedBy, state.Newest.Status))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/books"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/internal/standin"
 	"github.com/assay/assay/store"
 )
@@ -24,14 +26,15 @@ func onEveryStore(t *testing.T, test func(t *testing.T, results *store.Store, co
 	})
 }
 
-// randomRuns has edits, windows, outages, retirements, backfills, missed slots,
+// randomRuns has edits, windows, segments that end, outages, retirements, backfills, missed slots,
 // ties and times in the future. It is in no order, and so has late arrivals too.
 func randomRuns(random *rand.Rand, contractID string, withEdits bool) (runs []store.Run) {
 	sometimes := func(oneIn int) bool { return random.IntN(oneIn) == 0 }
 	texts := [][]books.Declared{
-		{{CheckID: "a"}, {CheckID: "b", Window: "1d"}, {CheckID: "c", Window: "1d"}},
-		{{CheckID: "a"}, {CheckID: "b", Window: "6h"}, {CheckID: "c", Window: "1d"}},
+		{{CheckID: "a"}, {CheckID: "b", Window: "1d"}, {CheckID: "c", Window: "1d"}, {CheckID: "a{s}"}, {CheckID: "b{s}", Window: "1d"}},
+		{{CheckID: "a"}, {CheckID: "b", Window: "6h"}, {CheckID: "c", Window: "1d"}, {CheckID: "a{t}"}, {CheckID: "b{s}", Window: "6h"}},
 		{{CheckID: "b", Window: "1d"}},
+		{{CheckID: "a"}, {CheckID: "b", Window: "1d"}, {CheckID: "b{s}", Window: "1d"}},
 	}
 	for n := range 1 + random.IntN(12) {
 		asOf := time.Date(2026, 1, 1+3*random.IntN(10), 2, 0, 0, 0, time.UTC)
@@ -58,8 +61,12 @@ func randomRuns(random *rand.Rand, contractID string, withEdits bool) (runs []st
 		case withEdits && sometimes(8):
 			run.Trigger = store.Backfill
 		}
-		for _, check := range run.Declared[random.IntN(2):] {
-			result := compiler.Result{CheckID: check.CheckID, Window: check.Window, Status: statuses[random.IntN(len(statuses))]}
+		for _, result := range seriesOf(run.Declared[random.IntN(2):]) {
+			if result.Status = statuses[random.IntN(len(statuses))]; result.Segment != nil && run.Missed == 0 && sometimes(5) {
+				result.Status, result.Ended = compiler.Skipped, true
+			} else if result.Segment != nil && sometimes(5) {
+				continue
+			}
 			if sometimes(8) {
 				result.Window = "7d"
 			}
@@ -71,6 +78,22 @@ func randomRuns(random *rand.Rand, contractID string, withEdits bool) (runs []st
 		runs = append(runs, run)
 	}
 	return runs
+}
+
+// seriesOf gives a blank result for each check, and for two segments of each group.
+func seriesOf(declared []books.Declared) (results []compiler.Result) {
+	for _, check := range declared {
+		whole, column, isGroup := strings.Cut(strings.TrimSuffix(check.CheckID, "}"), "{")
+		if !isGroup {
+			results = append(results, compiler.Result{CheckID: whole, Window: check.Window})
+			continue
+		}
+		for _, value := range []*string{nil, new(`x"}`)} {
+			labels := segment.Labels{{Column: column, Value: value}}
+			results = append(results, compiler.Result{CheckID: whole + labels.String(), Window: check.Window, Segment: labels.Object()})
+		}
+	}
+	return results
 }
 
 func randomStore(t *testing.T, results *store.Store, contracts int, withEdits bool) (histories [][]store.Run) {

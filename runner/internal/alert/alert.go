@@ -6,14 +6,10 @@
 package alert
 
 import (
-	"cmp"
 	"crypto/rand"
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
@@ -39,7 +35,7 @@ const (
 	Opened   Step = "opened"
 	Worsened Step = "worsened"
 	Resolved Step = "resolved"
-	Removed  Step = "removed"  // The check left the contract, or that was retired.
+	Removed  Step = "removed"  // The check left the contract, that was retired, or the segment ended.
 	Excepted Step = "excepted" // An exception has made it a warn, which the route does not select.
 )
 
@@ -85,7 +81,9 @@ const linkText = "Open the dashboard"
 type Change struct {
 	Step Step `json:"change"`
 	Finding
-	OpenedAt time.Time `json:"opened_at"`
+	// Segment holds each column's value, if the check is that of a segment.
+	Segment  map[string]*string `json:"segment,omitempty"`
+	OpenedAt time.Time          `json:"opened_at"`
 	// ClosedBy is as in the incidents view.
 	ClosedBy string `json:"closed_by,omitempty"`
 	// GrewFrom is the offending rows of the last alert, if they have grown tenfold since.
@@ -107,36 +105,6 @@ func (a *Alert) abridged() Alert {
 	short.Summary = clip(a.Summary, 100) + " (details refused; see assay history)"
 	short.Checks, short.Consumers, short.Support = []Change{}, nil, nil
 	return short
-}
-
-// lines gives a line for each of the first changes, and counts the rest.
-func (a *Alert) lines(most int) []string {
-	var lines []string
-	for _, change := range a.Checks[:min(most, len(a.Checks))] {
-		label, since := string(change.Status), change.OpenedAt.UTC().Format("2006-01-02 15:04 UTC")
-		detail := cmp.Or(change.Message, "no detail")
-		switch {
-		case change.ClosedBy == history.NextWindow:
-			label, detail = "next window", "open since "+since+"; the window moved on, so what was wrong may still be in the table"
-		case change.Step == Excepted:
-			label = string(change.Step)
-		case change.Step.closes():
-			label, detail = string(change.Step), "open since "+since
-		case change.Expected != "":
-			detail += " (expected " + change.Expected + ")"
-		}
-		if change.GrewFrom != nil {
-			detail += ", up from " + humanize.Commaf(*change.GrewFrom) + " at the last alert"
-		}
-		if a.Event == EventEscalated && !change.Step.closes() {
-			detail += ", since " + since
-		}
-		lines = append(lines, clip(oneLine(fmt.Sprintf("%s %s: %s %s", strings.ToUpper(label), change.CheckID, detail, change.Source)), 600))
-	}
-	if rest := len(a.Checks) - len(lines); rest > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", rest))
-	}
-	return lines
 }
 
 // contacts says who owns the data, who is affected and where to ask.

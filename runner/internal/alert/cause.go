@@ -91,13 +91,17 @@ func (l *ledger) findCauses(checked []*incident, others func() ledgerSet) {
 		lineage[own] = history.Dependent{Upstream: l.Upstream}
 		upstream = lineage.Upstream(own)
 	}
+	lasting := map[cause]bool{}
+	for _, contract := range upstream {
+		for _, onset := range lineage[contract].Open {
+			lasting[cause{contract, onset.Series}] = onset.CanCause()
+		}
+	}
+	causesOf := lineage.CausesAmong(upstream)
 	for _, i := range checked {
 		i.FoldedInto = nil
-		i.Causes = slices.DeleteFunc(i.Causes, func(c cause) bool {
-			return !slices.Contains(upstream, c.Contract) ||
-				!slices.ContainsFunc(lineage[c.Contract].Open, func(o history.Onset) bool { return o.Series == c.Series && o.CanCause() })
-		})
-		for _, onset := range lineage.Causes(upstream, i.onsets(l.Subject.contract())[0]) {
+		i.Causes = slices.DeleteFunc(i.Causes, func(c cause) bool { return !lasting[c] })
+		for _, onset := range causesOf(i.onsets(l.Subject.contract())[0]) {
 			if c := (cause{onset.Contract, onset.Series}); !slices.Contains(i.Causes, c) {
 				i.Causes = append(i.Causes, c)
 			}

@@ -25,13 +25,29 @@ type Finding struct {
 	Exception string `json:"exception,omitempty"`
 	// OffendingRows is set if the value counts them, or is their share.
 	OffendingRows *float64 `json:"offending_rows,omitempty"`
-	// EmptyObject names the object, if the check found no rows in it or in its window.
+	// EmptyObject names the object, if the check found no rows in it, in its window or in its segment.
 	EmptyObject string `json:"empty_object,omitempty"`
+	// These are kept for a segment, which is ranked by them.
+	Low      *float64 `json:"expected_low,omitempty"`
+	High     *float64 `json:"expected_high,omitempty"`
+	RowCount *int64   `json:"row_count,omitempty"`
 }
 
 func (f Finding) series() history.Series { return history.Series{CheckID: f.CheckID, Window: f.Window} }
 
 func (f Finding) rows() float64 { return *cmp.Or(f.OffendingRows, new(0.0)) }
+
+func (f Finding) standing() history.Standing {
+	return history.Standing{Series: f.series(), Status: string(f.Status), Value: f.Value, Low: f.Low, High: f.High, Rows: f.RowCount}
+}
+
+// finite is nil for a number that JSON cannot hold.
+func finite(number *float64) *float64 {
+	if number == nil || math.IsNaN(*number) || math.IsInf(*number, 0) {
+		return nil
+	}
+	return number
+}
 
 // findingOf takes a nil term for a check that the contract only implies.
 func findingOf(r compiler.Result, term *contracts.Term) Finding {
@@ -39,10 +55,10 @@ func findingOf(r compiler.Result, term *contracts.Term) Finding {
 		CheckID: r.CheckID, Window: r.Window, Status: r.Status, Severity: r.Severity, Unit: r.Unit, Expected: r.Expected,
 		Message: r.Message, Source: r.Source, Exception: r.Exception,
 	}
-	if r.Value == nil || math.IsNaN(*r.Value) || math.IsInf(*r.Value, 0) {
-		return f
+	if r.Segment != nil {
+		f.Low, f.High, f.RowCount = finite(r.Low), finite(r.High), r.RowCount
 	}
-	if f.Value = r.Value; !history.IsBroken(r.Status) {
+	if f.Value = finite(r.Value); f.Value == nil || !history.IsBroken(r.Status) {
 		return f
 	}
 	if term == nil || term.Rule == nil {

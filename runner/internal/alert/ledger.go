@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
 )
 
@@ -40,6 +41,9 @@ type ledger struct {
 	// Stale is set when the store may know better than the ledger.
 	Stale      bool      `json:"unlearnt,omitempty"`
 	LastSentAt time.Time `json:"last_sent_at,omitzero"`
+
+	// bySeries has what Open has, from the first call of open.
+	bySeries map[history.Series]*incident
 }
 
 type incident struct {
@@ -70,10 +74,13 @@ type incident struct {
 }
 
 func (l *ledger) open(series history.Series) *incident {
-	if at := slices.IndexFunc(l.Open, func(i *incident) bool { return i.series() == series }); at >= 0 {
-		return l.Open[at]
+	if l.bySeries == nil {
+		l.bySeries = make(map[history.Series]*incident, len(l.Open))
+		for _, i := range l.Open {
+			l.bySeries[i.series()] = i
+		}
 	}
-	return nil
+	return l.bySeries[series]
 }
 
 func (l *ledger) hasEnded(series history.Series) bool {
@@ -124,19 +131,28 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 	if !runBefore.Before(tracked.Time) { // The store has had this run already, or a clock was wrong.
 		runBefore = l.Tracker.Newest.Time
 	}
-	results := map[history.Series]compiler.Result{}
-	for _, result := range run.Results {
-		results[history.Series{CheckID: result.CheckID, Window: result.Window}] = result
+	results, due := make(map[history.Series]*compiler.Result, len(run.Results)), rowsDueIn(run)
+	for n, result := range run.Results {
+		results[history.Series{CheckID: result.CheckID, Window: result.Window}] = &run.Results[n]
 	}
 	for _, event := range l.Tracker.Add(tracked) {
-		finding, affected := findingOf(results[event.Series], terms[event.CheckID]), []compiler.Result{results[event.Series]}
+		if event.Change == history.Unchanged && !event.IsOpen() {
+			continue
+		}
+		result := *cmp.Or(results[event.Series], &compiler.Result{})
+		whole, _ := segment.Split(event.CheckID)
+		finding, affected := findingOf(result, terms[whole]), []compiler.Result{result}
 		switch {
+		case result.Ended:
+			finding = Finding{Message: result.Message}
 		case event.Newest.Status == history.Removed:
 			finding = Finding{Message: removal}
 		case event.CheckID == history.OutageCheck && run.Outage == "":
 			finding = Finding{Message: "the data can be read again"}
 		case event.CheckID == history.OutageCheck:
 			finding, affected = Finding{Severity: "error", Message: run.Outage}, run.Results
+		case due.isMissed(result) && finding.rows() == 0:
+			finding.EmptyObject = result.Object
 		}
 		if i := l.open(event.Series); i != nil && event.Change == history.Continued {
 			i.noteWorsening(finding, tracked.Time, runBefore)
@@ -177,7 +193,7 @@ func (l *ledger) follow(event history.Event, finding Finding) *incident {
 	i := l.open(event.Series)
 	if i == nil {
 		i = &incident{OpenedAt: event.OpenedAt}
-		l.Open = append(l.Open, i)
+		l.Open, l.bySeries[event.Series] = append(l.Open, i), i
 		// Without a scope, a route would be sent the end of the last incident and not the start of this one.
 		if at := slices.IndexFunc(l.Ended, func(ended *incident) bool { return ended.series() == event.Series }); at >= 0 {
 			i.Scope = l.Ended[at].Scope
@@ -187,7 +203,9 @@ func (l *ledger) follow(event history.Event, finding Finding) *incident {
 	if i.Finding = finding; event.IsOpen() {
 		return i
 	}
-	l.Open = slices.DeleteFunc(l.Open, func(other *incident) bool { return other == i })
+	at := slices.Index(l.Open, i)
+	l.Open = slices.Delete(l.Open, at, at+1)
+	delete(l.bySeries, event.Series)
 	l.end(i, event.ClosedBy)
 	return nil
 }

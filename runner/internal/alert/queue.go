@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
 
 type queued struct {
@@ -107,6 +108,7 @@ func (i *incident) forgetFailure() {
 
 func (i *incident) change(step Step) Change {
 	c := Change{Step: step, Finding: i.Finding, OpenedAt: i.OpenedAt}
+	c.Segment = segment.Parse(c.suffix()).Object()
 	switch {
 	case i.NextWindow:
 		c.ClosedBy = history.NextWindow
@@ -120,12 +122,16 @@ func (i *incident) change(step Step) Change {
 	return c
 }
 
+func (i *incident) isEmptyWhole() bool {
+	return i.EmptyObject != "" && segment.GroupOf(i.CheckID) == ""
+}
+
 // emptyBehind is the finding of an empty table or window that began with some of these incidents,
 // whether or not the route selects it. A window's own check says it best.
 func (l *ledger) emptyBehind(changed []*incident) (empty *Finding) {
 	for _, i := range l.Open {
 		together := func(other *incident) bool { return other.ClosedBy == "" && other.OpenedAt.Equal(i.OpenedAt) }
-		if i.EmptyObject != "" && slices.ContainsFunc(changed, together) && (empty == nil || i.CheckID == empty.EmptyObject+".window") {
+		if i.isEmptyWhole() && slices.ContainsFunc(changed, together) && (empty == nil || i.CheckID == empty.EmptyObject+".window") {
 			empty = &i.Finding
 		}
 	}
@@ -167,7 +173,7 @@ func (l *ledger) queueAlert(r *route, changed []*incident, now time.Time) {
 	case alert.Open > 0:
 		alert.Event = EventImproved
 	}
-	slices.SortStableFunc(alert.Checks, func(a, b Change) int { return history.Compare(a.Status, b.Status) })
+	alert.Checks = worstFirst(alert.Checks)
 	empty := l.emptyBehind(changed)
 	if at := slices.IndexFunc(alert.Checks, func(c Change) bool { return empty != nil && c.series() == empty.series() }); at > 0 {
 		alert.Checks = slices.Concat(alert.Checks[at:at+1], alert.Checks[:at], alert.Checks[at+1:])

@@ -5,15 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
+
+const passedInNextWindow = "passed in the next window, which is no repair"
 
 // summarize starts with the finding of an empty table or window, if there is one, since the rest follows from it.
 func (a *Alert) summarize(empty *Finding) {
-	var broken, recovered, movedOn, excepted, removed []Change
+	var broken, recovered, movedOn, excepted, removed, ended []Change
 	for _, change := range a.Checks {
 		switch {
 		case change.ClosedBy == history.NextWindow:
@@ -22,6 +26,8 @@ func (a *Alert) summarize(empty *Finding) {
 			recovered = append(recovered, change)
 		case change.Step == Excepted:
 			excepted = append(excepted, change)
+		case change.Step == Removed && change.Segment != nil && change.Message != contractRetired:
+			ended = append(ended, change)
 		case change.Step == Removed:
 			removed = append(removed, change)
 		default:
@@ -35,6 +41,10 @@ func (a *Alert) summarize(empty *Finding) {
 		} else if len(changes) > 0 {
 			parts = append(parts, named(changes)+" "+phrase)
 		}
+	}
+	others := a.Open - len(broken)
+	if empty == nil {
+		parts, broken = emptySegmentsIn(broken)
 	}
 	all := func(holds func(Change) bool) bool {
 		return !slices.ContainsFunc(broken, func(c Change) bool { return !holds(c) })
@@ -50,14 +60,15 @@ func (a *Alert) summarize(empty *Finding) {
 		say(broken, "broke", nil)
 	}
 	say(recovered, "recovered", map[string]string{history.OutageCheck: "the data can be read again", history.OverdueCheck: "it is checked again"})
-	say(movedOn, "passed in the next window, which is no repair", nil)
+	say(movedOn, passedInNextWindow, nil)
 	say(excepted, "got an exception", nil)
 	if len(removed) > 0 && removed[0].Message == contractRetired {
 		parts = append(parts, contractRetired)
 	} else {
 		say(removed, "left the contract", nil)
 	}
-	if others := a.Open - len(broken); others > 0 {
+	say(ended, "ended", nil)
+	if others > 0 {
 		parts = append(parts, fmt.Sprintf("%d still open", others))
 	}
 	place := a.ContractID
@@ -84,11 +95,61 @@ func emptiness(empty Finding, broken []Change) string {
 	return text
 }
 
-func named(changes []Change) string {
-	if len(changes) == 1 {
-		return changes[0].CheckID
+// emptySegmentsIn says which segments have no rows, and gives the changes that this does not explain.
+func emptySegmentsIn(broken []Change) (parts []string, others []Change) {
+	for _, t := range topicsOf(broken) {
+		if t.kind != emptySegments {
+			others = append(others, slices.Concat(t.items...)...)
+			continue
+		}
+		text := t.CheckID + clip(t.items[0][0].suffix(), longestLabels)
+		if more := len(t.items) - 1; more > 0 {
+			text += " and " + counted(more, "more segment") + " have no rows"
+		} else {
+			text += " has no rows"
+		}
+		if t.Window != "" {
+			text += " in the window"
+		}
+		parts = append(parts, text)
 	}
-	return fmt.Sprintf("%d checks", len(changes))
+	return parts, others
+}
+
+// longestLabels leaves room in a subject line for what happened.
+const longestLabels = 80
+
+// named counts the whole checks and the segments, and names the worst of those, which comes first.
+func named(changes []Change) string {
+	var wholes, parts []string
+	var worst string
+	segments := map[string]bool{}
+	for _, change := range changes {
+		whole, suffix := segment.Split(change.CheckID)
+		if suffix == "" {
+			wholes = append(wholes, whole)
+		} else if segments[suffix] = true; worst == "" {
+			worst = whole + clip(suffix, longestLabels)
+		}
+	}
+	if len(wholes) == 1 {
+		parts = wholes
+	} else if len(wholes) > 1 {
+		parts = []string{fmt.Sprintf("%d checks", len(wholes))}
+	}
+	switch more := len(changes) - len(wholes) - 1; {
+	case len(segments) > 1:
+		parts = append(parts, worst, counted(len(segments)-1, "more segment"))
+	case more > 0:
+		parts = append(parts, worst, counted(more, "more check")+" of that segment")
+	case worst != "":
+		parts = append(parts, worst)
+	}
+	return english.WordSeries(parts, "and")
+}
+
+func counted(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
 // addAffected names the contracts downstream whose incidents are folded into this alert.
