@@ -39,15 +39,23 @@ type CheckDetail struct {
 
 // ContractDetails describes one contract on one server or, if the id is empty,
 // all of them, with the last so many runs of each series.
-func (s *Store) ContractDetails(ctx context.Context, contractID, server string, last int) (all []ContractDetail, err error) {
+func (s *Store) ContractDetails(ctx context.Context, contractID, server string, last int) ([]ContractDetail, error) {
+	return s.ContractDetailsFor(ctx, contractID, server, last, nil)
+}
+
+// ContractDetailsFor is ContractDetails for contracts with many segments. Only the segments whose ids
+// choose gives get their Recent and their figures from the slo view. It sees each contract without those.
+func (s *Store) ContractDetailsFor(ctx context.Context, contractID, server string, last int, choose func(ContractDetail) []string) (all []ContractDetail, err error) {
 	r := detailReader{where: "TRUE"}
 	if contractID != "" {
 		r.where, r.args = "contract_id = ? AND server = ?", []any{contractID, server}
 	}
 	err = s.read(ctx, func(db session) (err error) {
 		r.db = db
-		all, err = r.read(ctx, last)
-		return err
+		if all, err = r.read(ctx); err != nil {
+			return err
+		}
+		return r.addHistory(ctx, all, last, choose)
 	})
 	return all, err
 }
@@ -64,14 +72,14 @@ func (r detailReader) newestTexts() string {
 		QUALIFY ROW_NUMBER() OVER (PARTITION BY contract_id, server ORDER BY {{newestFirst "l"}}) = 1) AS n`
 }
 
-func (r detailReader) read(ctx context.Context, last int) ([]ContractDetail, error) {
+func (r detailReader) read(ctx context.Context) ([]ContractDetail, error) {
 	texts, err := selectRows[struct{ ID, Server, Path, Text string }](ctx, r.db, `
 		SELECT n.contract_id AS id, n.server, COALESCE(t.path, '') AS path, COALESCE(t.text, '') AS text FROM `+r.newestTexts()+`
 		LEFT JOIN {{table "contract_texts"}} AS t ON t.contract_hash = n.contract_hash ORDER BY 1, 2`, r.args...)
 	if err != nil {
 		return nil, err
 	}
-	checks, err := r.checks(ctx, last)
+	checks, err := r.checks(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -92,20 +100,12 @@ func (r detailReader) read(ctx context.Context, last int) ([]ContractDetail, err
 	return all, err
 }
 
-func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]CheckDetail, error) {
+func (r detailReader) checks(ctx context.Context) (map[[2]string][]CheckDetail, error) {
 	newest, err := selectRows[resultRow](ctx, r.db, `SELECT * FROM {{table "latest"}} WHERE `+r.where+` ORDER BY check_id, window_length`, r.args...)
 	if err != nil {
 		return nil, err
 	}
 	regular, err := r.displaced(ctx, newest)
-	if err != nil {
-		return nil, err
-	}
-	recent, err := r.recent(ctx, last)
-	if err != nil {
-		return nil, err
-	}
-	budgets, err := r.budgets(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -118,14 +118,53 @@ func (r detailReader) checks(ctx context.Context, last int) (map[[2]string][]Che
 	}
 	checks := map[[2]string][]CheckDetail{}
 	for _, row := range newest {
-		key, check := [2]string{row.ContractID, row.Server}, budgets[row.SeriesID]
-		check.Newest = row.point()
+		key, check := [2]string{row.ContractID, row.Server}, CheckDetail{Newest: row.point()}
 		check.Regular = cmp.Or(regular[row.SeriesID], &row).point()
 		isDeclared := declared[[3]string{row.ContractID, row.Server, *cmp.Or(row.SegmentGroup, &row.CheckID)}]
-		check.Recent, check.Retired = recent[row.SeriesID], row.Ended || described[key] && !isDeclared
+		check.Retired = row.Ended || described[key] && !isDeclared
 		checks[key] = append(checks[key], check)
 	}
 	return checks, err
+}
+
+func (r detailReader) addHistory(ctx context.Context, all []ContractDetail, last int, choose func(ContractDetail) []string) error {
+	if choose != nil {
+		r.where += " AND (segment_group IS NULL" + chosenSeries(all, choose) + ")"
+	}
+	recent, err := r.recent(ctx, last)
+	if err != nil {
+		return err
+	}
+	budgets, err := r.budgets(ctx)
+	for _, d := range all {
+		for i, check := range d.Checks {
+			id := seriesID(d.ContractID, d.Server, check.Newest.CheckID, check.Newest.Window)
+			filled := budgets[id]
+			filled.Newest, filled.Regular, filled.Retired, filled.Recent = check.Newest, check.Regular, check.Retired, recent[id]
+			d.Checks[i] = filled
+		}
+	}
+	return err
+}
+
+// chosenSeries is what a condition needs to hold for the chosen segments too.
+func chosenSeries(all []ContractDetail, choose func(ContractDetail) []string) string {
+	var series []string
+	for _, d := range all {
+		chosen := map[string]bool{}
+		for _, id := range choose(d) {
+			chosen[id] = true
+		}
+		for _, check := range d.Checks {
+			if r := check.Newest; chosen[r.CheckID] {
+				series = append(series, strconv.FormatInt(seriesID(d.ContractID, d.Server, r.CheckID, r.Window), 10))
+			}
+		}
+	}
+	if series == nil {
+		return ""
+	}
+	return " OR series_id IN (" + strings.Join(series, ", ") + ")"
 }
 
 func (r *resultRow) point() Point {
@@ -197,10 +236,11 @@ func (r detailReader) budgets(ctx context.Context) (map[int64]CheckDetail, error
 		Measured, Passed             int64
 		Objective, Budget, Remaining float64
 	}](ctx, r.db, `
+		WITH chosen AS (SELECT * FROM {{table "results"}} AS t WHERE `+r.where+`)
 		SELECT
 		  contract_id AS id, server, check_id AS name, window_length AS span, measured, passed, objective,
 		  error_budget AS budget, error_budget_left AS remaining
-		FROM {{table "slo"}} WHERE `+r.where, r.args...)
+		FROM {{queryOver "slo" "chosen"}} AS s`, r.args...)
 	budgets := map[int64]CheckDetail{}
 	for _, row := range rows {
 		budgets[seriesID(row.ID, row.Server, row.Name, row.Span)] = CheckDetail{

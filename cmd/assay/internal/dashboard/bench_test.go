@@ -17,18 +17,18 @@ func BenchmarkLargeStore(b *testing.B) {
 	if *benchDir == "" {
 		b.Skip("name a store with -store")
 	}
-	results := store.New(store.Options{StateDir: *benchDir})
-	for _, page := range [][2]string{
-		{"overview", "/"},
-		{"contract", "/?contract=contract-250&server=prod"},
-		{"check", "/?contract=contract-250&server=prod&check=table_250.column_7.required"},
-	} {
+	benchmarkPages(b, store.New(store.Options{StateDir: *benchDir}), "?contract=contract-250&server=prod", "table_250.column_7.required")
+}
+
+func benchmarkPages(b *testing.B, results *store.Store, contract, checkID string) {
+	for _, page := range [][2]string{{"overview", "/"}, {"contract", "/" + contract}, {"check", "/" + contract + "&check=" + checkID}} {
 		b.Run(page[0], func(b *testing.B) {
 			for b.Loop() {
 				reply := httptest.NewRecorder()
 				if Handler(results).ServeHTTP(reply, httptest.NewRequest("GET", page[1], nil)); reply.Code != http.StatusOK {
 					b.Fatal(reply.Body)
 				}
+				b.ReportMetric(float64(reply.Body.Len())/1e6, "MB")
 			}
 		})
 	}

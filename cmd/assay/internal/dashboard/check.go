@@ -3,10 +3,12 @@ package dashboard
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
 )
 
@@ -22,14 +24,16 @@ type checkPage struct {
 	BudgetShare float64 // The percentage that is left.
 	Mutes       []mute
 	Charts      []chart
+	Segments    segmentList
+	Whole       reference // The check, on the page of one of its segments.
 	Incidents   incidentList
 	Runs        []store.Point // Newest first.
 	// SQL and Export each list the offending rows.
 	SQL, Export string
 }
 
-func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
-	r := record.Regular
+func (s *site) check(c *contractPage, series checkSeries, shown *store.CheckDetail) checkPage {
+	record, r := *shown, shown.Regular
 	points := slices.Clone(record.Recent)
 	for i := range points {
 		points[i].Kind = r.Kind
@@ -46,19 +50,35 @@ func (s *site) check(c *contractPage, record store.CheckDetail) checkPage {
 	if p.BudgetShare = 100; record.Budget > 0 {
 		p.BudgetShare = math.Floor(100 * (record.BudgetLeft / record.Budget))
 	}
-	var own []incident
-	for _, i := range c.incidents {
-		if i.CheckID == r.CheckID && i.Window == r.Window {
-			i.Title, i.Link = "", ""
-			own = append(own, i)
-		}
+	if whole := series.whole.Regular; shown == series.whole {
+		p.Segments = s.segmentList(c, series)
+	} else {
+		p.Whole = reference{whole.CheckID, c.linkTo(seriesOf(whole.CheckID, whole.Window))}
 	}
-	p.Incidents = listOf(own)
+	p.Incidents = listOf(c.incidentsOf(r), c.linkTo)
 	p.Runs = points[max(0, len(points)-stripRuns):]
 	slices.Reverse(p.Runs)
 	p.SQL, p.IsStale = c.pasteableSQL(r), s.now.Sub(record.Newest.AsOf) > 2*day
-	if r.FailingSQL != "" && (r.Status == compiler.Fail || r.Status == compiler.Warn) && (p.Counted || !record.Retired) {
+	// An export has the offending rows of the whole.
+	if r.FailingSQL != "" && r.Segment == nil && (r.Status == compiler.Fail || r.Status == compiler.Warn) && (p.Counted || !record.Retired) {
 		p.Export = c.exportCommand(r)
 	}
 	return p
+}
+
+// incidentsOf gives those of a result's series and of its segments.
+func (p *contractPage) incidentsOf(r store.Point) (own []incident) {
+	for n := range p.incidents {
+		i := &p.incidents[n]
+		if i.Window != r.Window || !strings.HasPrefix(i.CheckID, r.CheckID) {
+			continue
+		}
+		if i.CheckID == r.CheckID {
+			own = append(own, *i)
+			own[len(own)-1].Title = ""
+		} else if whole, _ := segment.Split(i.CheckID); whole == r.CheckID {
+			own = append(own, *i)
+		}
+	}
+	return own
 }

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"slices"
 	"time"
 
@@ -29,9 +30,12 @@ type contractPage struct {
 	Groups     []*group
 	Incidents  incidentList
 
-	terms     map[string]*contracts.Term
-	counted   map[history.Series]bool
-	incidents []incident
+	terms map[string]*contracts.Term
+	// counted has the status of each series in the tally, and open that of each open incident.
+	counted, open map[history.Series]compiler.Status
+	checks        []checkSeries
+	links         map[history.Series]string // Of the series that have a page.
+	incidents     []incident
 }
 
 // Title is the contract's name, if it has one.
@@ -60,37 +64,53 @@ func (s *site) contract(d store.ContractDetail) *contractPage {
 	at, status := address{contract: d.ContractID, server: d.Server}, s.statusOf(d.ContractID, d.Server)
 	p := &contractPage{
 		Anchor: at.id(), Link: s.link(at), Home: s.home(), Server: d.Server, Current: status, Mutes: s.mutesOf(d.ContractID),
-		terms: map[string]*contracts.Term{}, counted: map[history.Series]bool{}, incidents: s.incidents(d.Incidents, status),
+		terms: map[string]*contracts.Term{}, links: map[history.Series]string{},
 	}
-	var checks []store.CheckStatus
+	p.count(d.Checks)
 	if status != nil {
 		p.Contract = parse(d.ContractID, status.ContractPath, status.ContractText)
-		p.LastRun, p.Version, p.Owner, checks = status.LastRun, status.Version, status.Owner, status.Checks
+		p.Version, p.Owner = status.Version, status.Owner
 		for _, id := range status.Upstream {
 			p.DependsOn = append(p.DependsOn, s.referTo(id, d.Server))
 		}
 	} else {
 		p.Contract = parse(d.ContractID, d.ContractPath, d.ContractText)
-		p.LastRun, checks = lastRun(d.Checks)
 	}
-	var statuses []compiler.Status
-	for _, check := range checks {
-		p.counted[seriesOf(check.CheckID, check.Window)], statuses = true, append(statuses, check.Status)
-	}
+	statuses := slices.Collect(maps.Values(p.counted))
 	for _, term := range p.Terms {
 		p.terms[term.CheckID] = term
 	}
 	p.Tally, p.LastResult, p.Ago = tally(statuses), history.Summary(statuses...), ago(p.LastRun, s.now)
 	p.Conditions, p.Channels, p.Exceptions = conditions(p.Contract), channels(p.Contract), exceptions(p.Contract)
-	p.Groups, p.Incidents = s.groups(p, d.Checks), listOf(p.incidents)
-	for n, i := range p.Incidents.Listed {
-		if !slices.ContainsFunc(d.Checks, func(r store.CheckDetail) bool {
-			return r.Regular.CheckID == i.CheckID && r.Regular.Window == i.Window && s.hasPage(r)
-		}) {
-			p.Incidents.Listed[n].Link = ""
+	p.checks, p.incidents = p.seriesByCheck(d.Checks), s.incidents(d.Incidents, p)
+	for _, c := range p.checks {
+		for _, record := range s.paged(c) {
+			r := record.Regular
+			p.links[seriesOf(r.CheckID, r.Window)] = s.link(address{p.ID, p.Server, r.CheckID, r.Window})
 		}
 	}
+	p.Groups, p.Incidents = s.groups(p), listOf(p.incidents, p.linkTo)
 	return p
+}
+
+// linkTo is empty for a series that has no page.
+func (p *contractPage) linkTo(series history.Series) string { return p.links[series] }
+
+// count finds the series that count: those of the state, or else of the last run.
+func (p *contractPage) count(records []store.CheckDetail) {
+	p.counted, p.open = map[history.Series]compiler.Status{}, map[history.Series]compiler.Status{}
+	var checks []store.CheckStatus
+	if p.Current == nil {
+		p.LastRun, checks = lastRun(records)
+	} else {
+		p.LastRun, checks = p.Current.LastRun, p.Current.Checks
+		for _, i := range p.Current.Open {
+			p.open[seriesOf(i.CheckID, i.Window)] = i.Status
+		}
+	}
+	for _, check := range checks {
+		p.counted[seriesOf(check.CheckID, check.Window)] = check.Status
+	}
 }
 
 // lastRun gives the checks of the newest run of a contract that has no state.
@@ -100,7 +120,7 @@ func lastRun(records []store.CheckDetail) (at time.Time, checks []store.CheckSta
 		if r.AsOf.After(at) {
 			at, checks = r.AsOf, nil
 		}
-		if r.AsOf.Equal(at) {
+		if r.AsOf.Equal(at) && !r.Ended {
 			checks = append(checks, store.CheckStatus{CheckID: r.CheckID, Window: r.Window, Status: r.Status})
 		}
 	}

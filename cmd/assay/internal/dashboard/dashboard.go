@@ -79,7 +79,7 @@ func Report(ctx context.Context, out io.Writer, results *store.Store, now time.T
 	if s.oneFile, s.brief = true, len(summaries) > manyContracts; s.brief {
 		last = stripRuns
 	}
-	details, err := results.ContractDetails(ctx, "", "", last)
+	details, err := results.ContractDetailsFor(ctx, "", "", last, s.charted)
 	if err != nil {
 		return err
 	}
@@ -92,17 +92,15 @@ func Report(ctx context.Context, out io.Writer, results *store.Store, now time.T
 			if !yield(page{"contract", c}) {
 				return
 			}
-			for _, record := range detail.Checks {
-				if s.hasPage(record) && !yield(page{"check", s.check(c, record)}) {
-					return
+			for _, series := range c.checks {
+				for _, record := range s.paged(series) {
+					if !yield(page{"check", s.check(c, series, record)}) {
+						return
+					}
 				}
 			}
 		}
 	})
-}
-
-func (s *site) hasPage(record store.CheckDetail) bool {
-	return !s.brief || record.Regular.Status != compiler.Pass
 }
 
 func isSteady(record store.CheckDetail) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
 )
 
@@ -30,9 +31,12 @@ type checkRow struct {
 	Note    string
 	IsMuted bool
 	Strip   strip
+	// Segments has the few worst, and Rest counts the others.
+	Segments []checkRow
+	Rest     string
 }
 
-func (s *site) groups(p *contractPage, records []store.CheckDetail) []*group {
+func (s *site) groups(p *contractPage) []*group {
 	levels := &group{Title: "Service levels"}
 	uncounted := &group{Title: "Not counted", Description: "From an earlier version or window, a backfill or a one-off run.", Uncounted: true}
 	groups, byObject := []*group{levels}, map[string]*group{}
@@ -51,24 +55,31 @@ func (s *site) groups(p *contractPage, records []store.CheckDetail) []*group {
 	for i, term := range p.Terms {
 		place[term.CheckID] = i - len(p.Terms)
 	}
-	for _, record := range records {
-		series[record.Regular.CheckID]++
+	for _, c := range p.checks {
+		series[c.whole.Regular.CheckID]++
 	}
-	records = slices.SortedStableFunc(slices.Values(records), func(a, b store.CheckDetail) int {
-		return cmp.Or(history.Compare(a.Regular.Status, b.Regular.Status), place[a.Regular.CheckID]-place[b.Regular.CheckID])
-	})
-	for _, record := range records {
+	for _, c := range slices.SortedStableFunc(slices.Values(p.checks), func(a, b checkSeries) int {
+		return cmp.Or(history.Compare(a.status(), b.status()), place[a.whole.Regular.CheckID]-place[b.whole.Regular.CheckID])
+	}) {
+		record := *c.whole
 		row := s.checkRow(p, record, series[record.Regular.CheckID] > 1)
+		row.Strip, row.Rest = recentStrip(record), c.rest()
+		for _, worst := range c.worst() {
+			part := s.segmentRow(p, *worst.CheckDetail)
+			part.Strip = recentStrip(*worst.CheckDetail)
+			row.Segments = append(row.Segments, part)
+		}
+		steady := isSteady(record) && row.Segments == nil
 		switch {
-		case !p.counts(record):
+		case !p.counts(record) && c.current == nil:
 			uncounted.Rows = append(uncounted.Rows, row)
 		case row.Object == "" || row.Dimension == "timeliness":
 			levels.Rows = append(levels.Rows, row)
-		case s.brief && isSteady(record):
+		case s.brief && steady:
 			groupOf(row.Object).Omitted++
 		default:
 			g := groupOf(row.Object)
-			if row.Name = strings.TrimPrefix(row.Name, row.Object+"."); isSteady(record) && slices.Contains([]string{"exists", "type", "window"}, row.Kind) {
+			if row.Name = strings.TrimPrefix(row.Name, row.Object+"."); steady && slices.Contains([]string{"exists", "type", "window"}, row.Kind) {
 				g.Routine = append(g.Routine, row)
 			} else {
 				g.Rows = append(g.Rows, row)
@@ -80,13 +91,14 @@ func (s *site) groups(p *contractPage, records []store.CheckDetail) []*group {
 
 // counts reports whether the series is one of those in the page's tally.
 func (p *contractPage) counts(record store.CheckDetail) bool {
-	return p.counted[seriesOf(record.Regular.CheckID, record.Regular.Window)]
+	return p.counted[seriesOf(record.Regular.CheckID, record.Regular.Window)] != ""
 }
 
 // judged is a series' result with what the contract says of it. An earlier series may have promised something else.
 func (p *contractPage) judged(record store.CheckDetail) checkRow {
 	row := checkRow{Point: record.Regular, Name: record.Regular.CheckID, Limit: expected(record.Regular.Result)}
-	if term := p.terms[row.CheckID]; term != nil && p.counts(record) {
+	whole, _ := segment.Split(row.CheckID)
+	if term := p.terms[whole]; term != nil && p.counts(record) {
 		row.Promise = promiseOf(term)
 		if deadline, is := term.Rule.(rule.Deadline); is {
 			row.Limit = "by " + deadline.At
@@ -97,9 +109,7 @@ func (p *contractPage) judged(record store.CheckDetail) checkRow {
 
 func (s *site) checkRow(p *contractPage, record store.CheckDetail, oneOfSeveral bool) checkRow {
 	row := p.judged(record)
-	if s.hasPage(record) {
-		row.Link = s.link(address{p.ID, p.Server, row.CheckID, row.Window})
-	}
+	row.Link = p.linkTo(seriesOf(row.CheckID, row.Window))
 	var notes []string
 	if oneOfSeveral {
 		notes = append(notes, windowName(row.Window))
@@ -107,16 +117,19 @@ func (s *site) checkRow(p *contractPage, record store.CheckDetail, oneOfSeveral 
 	if p.LastRun.Sub(row.AsOf) > day {
 		notes = append(notes, "last checked "+date(row.AsOf))
 	}
-	if row.Status == compiler.Skipped && slices.ContainsFunc(p.incidents, func(i incident) bool { return i.IsOpen && i.CheckID == row.CheckID && i.Window == row.Window }) {
+	if row.Status == compiler.Skipped && p.open[seriesOf(row.CheckID, row.Window)] != "" {
 		notes = append(notes, "its incident is still open, and counts")
 	}
+	row.Note, row.IsMuted = strings.Join(notes, ", "), history.IsBroken(row.Status) && s.isMuted(p.ID, row.CheckID)
+	return row
+}
+
+func recentStrip(record store.CheckDetail) strip {
 	statuses := make([]compiler.Status, stripRuns)
 	for i, point := range record.Recent {
 		if at := stripRuns - len(record.Recent) + i; at >= 0 {
 			statuses[at] = point.Status
 		}
 	}
-	row.Note, row.Strip = strings.Join(notes, ", "), stripOf(statuses, "run")
-	row.IsMuted = history.IsBroken(row.Status) && s.isMuted(p.ID, row.CheckID)
-	return row
+	return stripOf(statuses, "run")
 }

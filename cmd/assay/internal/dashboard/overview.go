@@ -85,7 +85,10 @@ func (s *site) overviewRow(summary store.ContractSummary) overviewRow {
 		summary.Days[i] = cmp.Or(status, noRun)
 	}
 	summary.Owner = cmp.Or(summary.Owner, "No owner")
-	open := s.openIncidents(summary.Current)
+	all := s.openIncidents(summary.Current)
+	open := foldSegments(all, func(series history.Series) string {
+		return s.link(address{summary.ContractID, summary.Server, series.CheckID, series.Window})
+	})
 	if at := slices.IndexFunc(open, func(i incident) bool { return i.Status == compiler.Error }); at >= listed {
 		open[listed-1] = open[at] // It is what makes the state an error.
 	}
@@ -93,6 +96,6 @@ func (s *site) overviewRow(summary store.ContractSummary) overviewRow {
 		ContractSummary: summary, Name: s.names.of(summary.ContractID, summary.ContractPath, summary.ContractText),
 		Link: s.link(address{contract: summary.ContractID, server: summary.Server}),
 		Ago:  ago(summary.LastRun, s.now), Strip: stripOf(summary.Days[:], "day"),
-		Incidents: open[:min(len(open), listed)], More: max(0, len(open)-listed), Mutes: s.mutesOf(summary.ContractID),
+		Incidents: open[:min(len(open), listed)], More: len(all) - min(len(open), listed), Mutes: s.mutesOf(summary.ContractID),
 	}
 }

@@ -60,25 +60,32 @@ func (s *site) find(ctx context.Context, results *store.Store, query url.Values)
 		summaries, err := s.readSummaries(ctx, results)
 		return "Assay", page{"overview", s.overview(summaries)}, err
 	}
-	details, err := results.ContractDetails(ctx, a.contract, a.server, chartRuns)
+	if err := s.readStatus(ctx, results, a.contract); err != nil {
+		return "", p, err
+	}
+	charted := s.charted
+	if a.check != "" {
+		charted = func(store.ContractDetail) []string { return []string{a.check} }
+	}
+	details, err := results.ContractDetailsFor(ctx, a.contract, a.server, chartRuns, charted)
 	if err != nil {
 		return "", p, err
 	}
 	if len(details) == 0 {
 		return "", p, errNoPage
 	}
-	if err := s.readStatus(ctx, results, a.contract); err != nil {
-		return "", p, err
-	}
-	c, checks := s.contract(details[0]), details[0].Checks
+	c := s.contract(details[0])
 	if a.check == "" {
 		return c.Title() + " · Assay", page{"contract", c}, nil
 	}
-	i := slices.IndexFunc(checks, func(r store.CheckDetail) bool { return r.Newest.CheckID == a.check && r.Newest.Window == a.window })
-	if i < 0 {
-		return "", p, errNoPage
+	for _, series := range c.checks {
+		for _, record := range s.paged(series) {
+			if record.Newest.CheckID == a.check && record.Newest.Window == a.window {
+				return a.check + " · Assay", page{"check", s.check(c, series, record)}, nil
+			}
+		}
 	}
-	return a.check + " · Assay", page{"check", s.check(c, checks[i])}, nil
+	return "", p, errNoPage
 }
 
 func (s *site) apologise(w http.ResponseWriter, status int, title, reason string) {
