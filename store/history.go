@@ -9,12 +9,13 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/segment"
 )
 
 // Filter selects history. Its zero value selects all of it.
 type Filter struct {
 	// Check and Contract are globs on ids, in which * stands for any text and ?
-	// for one character.
+	// for one character. One that matches a check matches its segments too.
 	Check, Contract string
 	Server          string
 	Since, Until    time.Time // On as_of; both are included.
@@ -50,10 +51,10 @@ func (s *Store) History(ctx context.Context, filter Filter) ([]Series, error) {
 	var all []Series
 	for i := range rows {
 		row := &rows[i]
-		if !filter.matches(row) {
-			continue
-		}
 		if len(all) == 0 || !all[len(all)-1].owns(row) {
+			if !filter.matches(row) {
+				continue
+			}
 			all = append(all, Series{ContractID: row.ContractID, Server: row.Server, CheckID: row.CheckID, Window: row.WindowLength})
 		}
 		series := &all[len(all)-1]
@@ -69,12 +70,13 @@ func (s *Series) owns(row *resultRow) bool {
 func (f Filter) query() (string, []any) {
 	conditions, args := []string{"TRUE"}, []any{}
 	where := func(condition string, arg any) { conditions, args = append(conditions, condition), append(args, arg) }
-	for _, id := range []struct{ column, pattern string }{{"check_id", f.Check}, {"contract_id", f.Contract}} {
-		if strings.ContainsAny(id.pattern, "*?") {
-			where(id.column+" LIKE ?", looseLike.Replace(id.pattern))
-		} else if id.pattern != "" {
-			where(id.column+" = ?", id.pattern)
-		}
+	if like := looseLike.Replace(f.Check); like != "" {
+		conditions, args = append(conditions, "(check_id LIKE ? OR check_id LIKE ?)"), append(args, like, like+"{%}")
+	}
+	if strings.ContainsAny(f.Contract, "*?") {
+		where("contract_id LIKE ?", looseLike.Replace(f.Contract))
+	} else if f.Contract != "" {
+		where("contract_id = ?", f.Contract)
 	}
 	if f.Server != "" {
 		where("server = ?", f.Server)
@@ -109,7 +111,7 @@ func (f Filter) query() (string, []any) {
 var looseLike = strings.NewReplacer("*", "%", "?", "_", `\`, "_")
 
 func (f Filter) matches(row *resultRow) bool {
-	return (f.Check == "" || glob.Match(f.Check, row.CheckID)) && (f.Contract == "" || glob.Match(f.Contract, row.ContractID))
+	return (f.Check == "" || segment.Match(f.Check, row.CheckID)) && (f.Contract == "" || glob.Match(f.Contract, row.ContractID))
 }
 
 func (r *resultRow) result() compiler.Result {

@@ -129,12 +129,12 @@ func aboutTheData(selected func(*contracts.Term) bool) func(*contracts.Term) boo
 func (a *app) explainGaps(results []compiler.Result) (complete bool) {
 	complete = true
 	for _, group := range listed(results, false) {
-		switch r := group[0]; {
+		switch r := group.results[0]; {
 		case r.Status == compiler.Error:
-			a.printError(fmt.Errorf("%s could not be checked: %s", namesOf(group, false), r.Message))
+			a.printError(fmt.Errorf("%s could not be checked: %s", namesOf(group.results, false), r.Message))
 			complete = false
 		case r.Status == compiler.Skipped:
-			a.warnf("skipped %s: %s", namesOf(group, false), r.Message)
+			a.warnf("skipped %s: %s", namesOf(group.results, false), r.Message)
 		case r.FailingSQL == "":
 			a.warnf("%s is broken, but not by particular rows: %s", r.CheckID, r.Message)
 		}

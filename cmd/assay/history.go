@@ -31,9 +31,11 @@ func (a *app) historyCommand() *cobra.Command {
 		Short: "Show each check's values and statuses over time",
 		Long: `Show the stored values and statuses of each check whose id matches GLOB, oldest
 on the left. When one check matches, its runs are listed too. Without a GLOB,
-broken checks come first, and those with nothing to show share an entry.`,
+broken checks come first, and those with nothing to show share an entry. Under a
+check are its few worst segments; end the GLOB in {*} to list them all.`,
 		Example: `  assay history
   assay history 'orders.*' --contract shop
+  assay history 'orders.rowCount{*}'
   assay history orders.rowCount --last 90 --format json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,10 +57,7 @@ broken checks come first, and those with nothing to show share an entry.`,
 			if err != nil {
 				return withFirstStep(err)
 			}
-			if format == "table" && filter.Check == "" && len(series) > 1 {
-				series = foldHistory(series)
-			}
-			return a.printHistory(series, format)
+			return a.printHistory(series, format, filter.Check == "")
 		},
 	}
 	where.register(cmd)
@@ -76,7 +75,7 @@ func withFirstStep(err error) error {
 	return err
 }
 
-func (a *app) printHistory(series []store.Series, format string) error {
+func (a *app) printHistory(series []store.Series, format string, fold bool) error {
 	if len(series) == 0 {
 		a.warnf("no stored check matches; a GLOB covers the whole id, as in 'orders.*'")
 	}
@@ -88,7 +87,11 @@ func (a *app) printHistory(series []store.Series, format string) error {
 			Series []store.Series `json:"series"`
 		}{append([]store.Series{}, series...)})
 	}
-	_, err := io.WriteString(a.stdout, historyTable(series, paletteFor(a.stdout)))
+	entries := historyEntries(series)
+	if fold && len(entries) > 1 {
+		entries = foldHistory(entries)
+	}
+	_, err := io.WriteString(a.stdout, historyTable(entries, paletteFor(a.stdout)))
 	return err
 }
 
@@ -96,7 +99,7 @@ var statusMarks = map[compiler.Status]string{
 	compiler.Pass: ".", compiler.Warn: "w", compiler.Fail: "F", compiler.Error: "E", compiler.Skipped: "-",
 }
 
-func historyTable(all []store.Series, colors palette) string {
+func historyTable(all []historyEntry, colors palette) string {
 	if len(all) == 0 {
 		return ""
 	}
@@ -109,27 +112,37 @@ func historyTable(all []store.Series, colors palette) string {
 			}
 			out.WriteString(colors.bold(strings.TrimSuffix(wrap(heading, ""), "\n")) + "\n\n")
 		}
-		writeSeries(&out, series, colors)
-	}
-	if len(all) == 1 {
-		writePoints(&out, all[0].Points, colors)
+		writeSeries(&out, series.Series, colors)
+		if len(all) == 1 {
+			writePoints(&out, series.Points, colors)
+		}
+		for _, segment := range series.segments {
+			writeSeries(&out, segment, colors)
+		}
+		if series.rest != "" {
+			out.WriteString(wrap(series.rest, seriesIndent) + colors.faint(seriesIndent+oneLine(series.command)) + "\n\n")
+		}
 	}
 	out.WriteString(colors.faint("Oldest first:  . pass   w warn   F fail   E error   - skipped   Times are UTC.") + "\n")
 	return out.String()
 }
 
+const seriesIndent = "          "
+
 func writeSeries(out *strings.Builder, series store.Series, colors palette) {
-	newest := series.Points[len(series.Points)-1]
+	newest := newestOf(series)
 	name := series.CheckID
 	if series.Window != "" {
 		name += " (window " + series.Window + ")"
 	}
-	indent := strings.Repeat(" ", 10)
-	fmt.Fprintf(out, "  %s %s", colors.status(newest.Status, fmt.Sprintf("%-7s", newest.Status)), strings.TrimPrefix(wrap(name, indent), indent))
+	if newest.Ended {
+		name += ", which has ended"
+	}
+	fmt.Fprintf(out, "  %s %s", colors.status(newest.Status, fmt.Sprintf("%-7s", newest.Status)), strings.TrimPrefix(wrap(name, seriesIndent), seriesIndent))
 
 	row := func(chart, caption string) {
-		caption = text.Snip(caption, lineWidth-len(indent)-sparkWidth-2, "…")
-		out.WriteString(strings.TrimRight(indent+text.Pad(chart, sparkWidth+2, ' ')+caption, " ") + "\n")
+		caption = text.Snip(caption, lineWidth-len(seriesIndent)-sparkWidth-2, "…")
+		out.WriteString(strings.TrimRight(seriesIndent+text.Pad(chart, sparkWidth+2, ' ')+caption, " ") + "\n")
 	}
 	drawn := inNewestUnit(series.Points)
 	low, high, measured := valueRange(drawn)

@@ -11,25 +11,31 @@ import (
 
 // foldHistory puts what matters first in each contract, and lets checks that have
 // nothing to show but the same statuses share one entry.
-func foldHistory(all []store.Series) (folded []store.Series) {
-	for len(all) > 0 {
-		end := slices.IndexFunc(all, func(s store.Series) bool { return s.ContractID != all[0].ContractID || s.Server != all[0].Server })
-		if end < 0 {
-			end = len(all)
-		}
-		var eventful, quiet []store.Series
-		for _, series := range all[:end] {
-			if interestOf(series) > uneventful {
-				eventful = append(eventful, series)
+func foldHistory(all []historyEntry) (folded []historyEntry) {
+	for _, contract := range byContract(all, func(e historyEntry) store.Series { return e.Series }) {
+		var entries []historyEntry
+		var quiet []store.Series
+		for _, entry := range contract {
+			if interestOf(entry.Series) > uneventful || entry.command != "" {
+				entries = append(entries, entry)
 			} else {
-				quiet = append(quiet, series)
+				quiet = append(quiet, entry.Series)
 			}
 		}
-		entries := slices.Concat(eventful, shareEntries(quiet))
-		slices.SortStableFunc(entries, func(a, b store.Series) int { return int(urgencyOf(b) - urgencyOf(a)) })
-		folded, all = append(folded, entries...), all[end:]
+		for _, series := range shareEntries(quiet) {
+			entries = append(entries, historyEntry{Series: series})
+		}
+		slices.SortStableFunc(entries, func(a, b historyEntry) int { return int(b.urgency() - a.urgency()) })
+		folded = append(folded, entries...)
 	}
 	return folded
+}
+
+func (e historyEntry) urgency() interest {
+	if e.segments != nil {
+		return max(urgencyOf(e.Series), urgencyOf(e.segments[0]))
+	}
+	return urgencyOf(e.Series)
 }
 
 type interest int
@@ -58,7 +64,7 @@ func interestOf(series store.Series) (level interest) {
 }
 
 func urgencyOf(series store.Series) interest {
-	if series.Points[len(series.Points)-1].Status == compiler.Error {
+	if newestOf(series).Status == compiler.Error {
 		return max(interestOf(series), isError)
 	}
 	return interestOf(series)

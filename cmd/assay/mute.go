@@ -153,11 +153,17 @@ func (a *app) warnIfUnmatched(ctx context.Context, results *store.Store, m histo
 	}
 }
 
+// coversGlob takes one glob of checks as an id. A glob that matches a check covers those of its segments.
+func coversGlob(pattern, other string) bool {
+	whole, _, _ := strings.Cut(other, "{")
+	return glob.Match(pattern, other) || strings.HasSuffix(other, "}") && glob.Match(pattern, whole)
+}
+
 // matchingMutes takes an argument as a glob over the mutes' own globs, so that '*' ends them all.
 func matchingMutes(mutes []history.Mute, args []string) []history.Mute {
 	contract, check := globsOf(args)
 	return slices.DeleteFunc(slices.Clone(mutes), func(m history.Mute) bool {
-		return m.ID != contract && (!glob.Match(contract, m.Contract) || !glob.Match(check, m.Check))
+		return m.ID != contract && (!glob.Match(contract, m.Contract) || !coversGlob(check, m.Check))
 	})
 }
 
@@ -182,7 +188,7 @@ func (a *app) unmute(ctx context.Context, args []string, where storeFlags) error
 	}
 	contract, check := globsOf(args)
 	for _, m := range history.MergeMutes(mutes, ended) {
-		if !m.HasEnded(now) && glob.Match(m.Contract, contract) && (len(args) == 1 || glob.Match(m.Check, check)) {
+		if !m.HasEnded(now) && glob.Match(m.Contract, contract) && (len(args) == 1 || coversGlob(m.Check, check)) {
 			a.warnf("a wider mute still holds: %s; 'assay unmute %s' ends it", describeMute(m, now), m.ID)
 		}
 	}

@@ -22,7 +22,7 @@ func renderRuns(runs []store.Run, sampled samples, f runFlags, colors palette) [
 			Runs []sampledRun `json:"runs"`
 		}{sampled.into(runs)})
 	case "junit":
-		return renderJUnit(runs, sampled, f.failOn)
+		return renderJUnit(runs, sampled, f.all, f.failOn)
 	case "markdown":
 		return renderMarkdown(runs, sampled, f.all)
 	}
@@ -66,21 +66,30 @@ func tally(counts map[compiler.Status]int, colors palette) string {
 	return strings.Join(parts, ", ")
 }
 
+// listing is results that share an entry, and the count of the broken segments that follow them.
+type listing struct {
+	results []compiler.Result
+	rest    []string
+}
+
 // listed gives the results to show, worst first. Those that went unmeasured for
 // one reason form one group, so that an outage is said once.
-func listed(results []compiler.Result, withPasses bool) [][]compiler.Result {
-	var groups [][]compiler.Result
+func listed(results []compiler.Result, all bool) (groups []listing) {
+	results, rest := foldSegments(results, all)
 	for _, status := range history.WorstFirst[compiler.Status]() {
 		byReason := map[string]int{}
 		for _, r := range results {
-			if r.Status != status || status == compiler.Pass && !withPasses {
+			if r.Status != status || status == compiler.Pass && !all {
 				continue
 			}
 			i, shared := byReason[r.Message]
 			if !shared || status != compiler.Error && status != compiler.Skipped {
-				i, groups = len(groups), append(groups, nil)
+				i, groups = len(groups), append(groups, listing{})
 			}
-			byReason[r.Message], groups[i] = i, append(groups[i], r)
+			byReason[r.Message], groups[i].results = i, append(groups[i].results, r)
+			if count := rest[r.CheckID]; count != "" {
+				groups[i].rest = append(groups[i].rest, count)
+			}
 		}
 	}
 	return groups

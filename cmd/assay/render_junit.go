@@ -3,9 +3,12 @@ package main
 import (
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/figure"
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
@@ -48,14 +51,14 @@ type junitOutcome struct {
 }
 
 // renderJUnit reports as failures exactly the results that make the exit code 1.
-func renderJUnit(runs []store.Run, sampled samples, failOn string) []byte {
+func renderJUnit(runs []store.Run, sampled samples, everySegment bool, failOn string) []byte {
 	all := junitSuites{Name: "assay"}
 	for _, run := range runs {
 		suite := junitSuite{
 			Name: run.ContractID, Time: fmt.Sprintf("%.3f", float64(run.DurationMS)/1000),
 			Timestamp: run.StartedAt.Format("2006-01-02T15:04:05"),
 		}
-		for _, r := range run.Results {
+		for _, r := range junitResults(run.Results, everySegment) {
 			c := junitCaseOf(run, r, sampled.lines(run, r), failOn)
 			suite.Cases = append(suite.Cases, c)
 			suite.count(c)
@@ -68,6 +71,24 @@ func renderJUnit(runs []store.Run, sampled samples, failOn string) []byte {
 		panic(err) // These types always encode.
 	}
 	return []byte(xml.Header + string(text) + "\n")
+}
+
+// junitResults lets one result of each status stand for the segments of a check that are not named.
+func junitResults(results []compiler.Result, everySegment bool) (folded []compiler.Result) {
+	for _, check := range byCheck(results, everySegment) {
+		folded = append(folded, check.named...)
+		counts := countStatuses(check.counted)
+		for _, status := range history.WorstFirst[compiler.Status]() {
+			if n := counts[status]; n > 0 {
+				afterOthers := slices.ContainsFunc(check.named, func(r compiler.Result) bool { return r.Segment != nil && r.Status == status })
+				folded = append(folded, compiler.Result{
+					CheckID: check.id + " (other segments that " + figure.Verb(status, 2) + ")", Status: status, Source: check.counted[0].Source,
+					Message: figure.Segments(map[compiler.Status]int{status: n}, max(n, check.segments), afterOthers),
+				})
+			}
+		}
+	}
+	return folded
 }
 
 func junitCaseOf(run store.Run, r compiler.Result, samples []string, failOn string) junitCase {

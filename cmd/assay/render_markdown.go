@@ -13,14 +13,17 @@ func renderMarkdown(runs []store.Run, sampled samples, all bool) []byte {
 	var out bytes.Buffer
 	for _, run := range runs {
 		fmt.Fprintf(&out, "## %s\n\n%s\n\n", markdownText(runTitle(run)), tally(countStatuses(run.Results), false))
+		if count := segmentTally(run.Results); count != "" {
+			out.WriteString(count + "\n\n")
+		}
 		groups := listed(run.Results, all)
 		if len(groups) == 0 {
 			continue
 		}
 		out.WriteString("| Status | Check | Finding | Value | Expected | Source |\n| --- | --- | --- | --- | --- | --- |\n")
 		for _, group := range groups {
-			r := group[0]
-			cells := []string{string(r.Status), namesOf(group, all), r.Message, valueAndUnit(r), expectation(r), r.Source}
+			r := group.results[0]
+			cells := []string{string(r.Status), namesOf(group.results, all), r.Message, valueAndUnit(r), expectation(r), r.Source}
 			for i, cell := range cells {
 				cells[i] = markdownText(cell)
 			}
@@ -28,6 +31,9 @@ func renderMarkdown(runs []store.Run, sampled samples, all bool) []byte {
 				cells[2] += "<br>" + markdownText(line)
 			}
 			out.WriteString("| " + strings.Join(cells, " | ") + " |\n")
+			for _, count := range group.rest {
+				out.WriteString("| | " + count + " | | | | |\n")
+			}
 		}
 		out.WriteString("\n")
 	}

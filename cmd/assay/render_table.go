@@ -27,15 +27,21 @@ func renderTable(runs []store.Run, sampled samples, all bool, colors palette) []
 		out.WriteString(colors.bold(strings.TrimSuffix(wrap(runTitle(run), ""), "\n")) + "\n")
 		groups := listed(run.Results, all)
 		for _, group := range groups {
-			writeGroup(&out, group, all, colors)
-			for _, line := range sampled.lines(run, group[0]) {
+			writeGroup(&out, group.results, all, colors)
+			for _, line := range sampled.lines(run, group.results[0]) {
 				out.WriteString(resultIndent + colors.faint("│ ") + line + "\n")
+			}
+			for _, count := range group.rest {
+				out.WriteString("\n" + wrap(count, resultIndent))
 			}
 		}
 		if len(groups) > 0 {
 			out.WriteString("\n")
 		}
 		out.WriteString(tally(countStatuses(run.Results), colors) + colors.faint(cost(run)) + "\n")
+		if count := segmentTally(run.Results); count != "" {
+			out.WriteString(colors.faint(count) + "\n")
+		}
 		every = append(every, run.Results...)
 	}
 	if len(runs) > 1 {

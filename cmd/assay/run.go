@@ -48,7 +48,7 @@ could not be checked.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", "table", "print as table, json, junit or markdown")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE` instead of standard output")
-	flags.BoolVarP(&f.all, "all", "a", false, "list the checks that passed too")
+	flags.BoolVarP(&f.all, "all", "a", false, "list the checks that passed too, and every segment")
 	flags.StringVar(&f.failOn, "fail-on", "fail", "exit 1 from this `STATUS` up: fail, warn or skipped")
 	flags.IntVar(&f.samples, "samples", 0, "show up to `N` offending rows of each broken check, with classified values masked")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the statements and their cost, and run nothing")
