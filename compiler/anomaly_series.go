@@ -68,8 +68,19 @@ func (w *watch) recall(at values, until time.Time) *watchedSeries {
 			s.unmatched = append(s.unmatched, asOf)
 		}
 	}
+	replayed := make([]forecast.Point, len(points))
 	for i, p := range points {
-		s.Add(forecast.Point{At: momentOf(p), Value: p.Value, Accepted: accepted[i]})
+		replayed[i] = forecast.Point{At: momentOf(p), Value: p.Value, Accepted: accepted[i]}
+	}
+	// Only a segment's newer values are read, and they may begin in the middle of an old fault.
+	failed := map[int64]bool{}
+	for _, p := range h.Values[own] {
+		if p.Broken {
+			failed[momentOf(p).UnixNano()] = true
+		}
+	}
+	for _, p := range replayed[forecast.CalmStart(replayed, func(i int) bool { return failed[replayed[i].At.UnixNano()] }):] {
+		s.Add(p)
 	}
 	return s
 }

@@ -116,6 +116,7 @@ type recalledValue struct {
 	AsOf         time.Time  `db:"as_of"`
 	WindowEnd    *time.Time `db:"window_end"`
 	Value        float64    `db:"value"`
+	Status       string     `db:"status"`
 }
 
 // values takes one value for each window, which a run and a backfill may both have measured.
@@ -125,14 +126,14 @@ func (r recall) values(ctx context.Context, db session, checkIDs []string) error
 		args = append(args, id)
 	}
 	rows, err := selectRows[recalledValue](ctx, db, `
-		SELECT check_id, window_length, as_of, window_end, value FROM {{table "results"}}
+		SELECT check_id, window_length, as_of, window_end, value, status FROM {{table "results"}}
 		WHERE contract_id = ? AND server = ? AND as_of < ? AND value IS NOT NULL
 		  AND (segment_group IS NULL OR as_of > ?) AND COALESCE(segment_group, check_id) IN (`+placeholders(len(checkIDs))+`)
 		QUALIFY ROW_NUMBER() OVER (PARTITION BY series_id, COALESCE(window_end, as_of) ORDER BY started_at DESC, run_id DESC) = 1
 		ORDER BY as_of`, args...)
 	for _, row := range rows {
 		series := history.Series{CheckID: row.CheckID, Window: row.WindowLength}
-		points := append(r.into.Values[series], history.Point{AsOf: row.AsOf.UTC(), Value: row.Value, WindowEnd: orZero(row.WindowEnd)})
+		points := append(r.into.Values[series], history.Point{AsOf: row.AsOf.UTC(), Value: row.Value, WindowEnd: orZero(row.WindowEnd), Broken: history.IsBroken(row.Status)})
 		r.into.Values[series] = points[max(0, len(points)-recalledValues):]
 	}
 	return err

@@ -60,6 +60,7 @@ type Point struct {
 	AsOf      time.Time
 	Value     float64
 	WindowEnd time.Time // Zero unless the value is that of a window.
+	Broken    bool      // Its result failed or warned.
 }
 
 // Segment is one that an earlier run judged.

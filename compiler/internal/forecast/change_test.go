@@ -44,6 +44,14 @@ func TestADeadFeedStaysAFaultOverQuietWeekends(t *testing.T) {
 	f.expect(Normal, 14, 0.5)
 }
 
+func TestASmallFeedThatStaysEmptyIsAFault(t *testing.T) {
+	f := newFeed(t, plain, func(int) float64 { return 3 }, 0.3)
+	f.expect(Normal, 40, 1)
+	f.expect(Normal, 2, 0)
+	f.expect(FellToZero, 100, 0)
+	f.expect(Normal, 20, 1)
+}
+
 func TestShortFaultsDoNotWidenTheRange(t *testing.T) {
 	f := newFeed(t, plain, shapes["flat"], 0.02)
 	before := f.expect(Normal, 60, 1)

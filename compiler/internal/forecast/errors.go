@@ -51,7 +51,7 @@ func (m *model) widths(l line, today day, weekdays profile) (down, up float64) {
 	typical := nth(sizes, len(sizes)/2)
 	large := nth(sizes[len(sizes)/2:], int(largeError*float64(len(sizes)))-len(sizes)/2)
 	// Real errors have long tails, so a quiet series needs a larger multiple than a noisy one.
-	generous, tight := 3.2*large, 0.12+1.2*large
+	generous, tight := 3.2*large, 0.11+1.2*large
 	if m.Holidays == nil {
 		tight = 0.1 + 1.6*large // For minor holidays, and the days beside major ones.
 	}

@@ -10,8 +10,8 @@ const (
 	smallCount = 20
 	// steadyCount is the count from which a series can show a trend or a weekly pattern.
 	steadyCount = 12
-	// neverZeroCount is the count from which chance hardly ever gives 0.
-	neverZeroCount = 8
+	// unlikely is the chance below which a spell of zeros is a fault. It is that of one zero among counts of 8.
+	unlikely = 0.0004
 )
 
 // estimate is what is expected on a day, if it is an ordinary one.
@@ -71,6 +71,7 @@ func (m *model) estimate(today day, counts bool) estimate {
 
 	like, sparse := similarDays(samples, &w, e.weekdays, counts)
 	zeros, usual := countZeros(like), medianOf(like, magnitude)
+	needsRows := counts && (zeros == 0 || m.Kind == Amount) && chanceOfAnotherZero(like) < unlikely
 	switch {
 	case sparse:
 		m.envelope(&e, like)
@@ -86,7 +87,7 @@ func (m *model) estimate(today day, counts bool) estimate {
 	}
 	if lowest >= 0 {
 		e.low = max(e.low, 0)
-		if counts && zeros == 0 && usual >= neverZeroCount {
+		if needsRows {
 			e.low = max(e.low, 1)
 		}
 		if m.Segment && m.Kind == Amount {
@@ -94,6 +95,19 @@ func (m *model) estimate(today day, counts bool) estimate {
 		}
 	}
 	return e
+}
+
+// chanceOfAnotherZero is the chance that counts end in as many zeros as they do, and one more.
+func chanceOfAnotherZero(samples []sample) float64 {
+	before := samples
+	for len(before) > 0 && isZero(before[len(before)-1]) {
+		before = before[:len(before)-1]
+	}
+	if len(before) <= len(samples)/2 {
+		return 1 // Too few are left to tell.
+	}
+	once := max(math.Exp(-medianOf(before, magnitude)), float64(countZeros(before))/float64(len(before)))
+	return math.Pow(once, float64(len(samples)-len(before)+1))
 }
 
 // keepsConstant reports whether a series that has had just one value is expected to keep it exactly.

@@ -40,6 +40,21 @@ type Point struct {
 	Accepted bool
 }
 
+// CalmStart is the index from which a series whose beginning is lost can be replayed. The first
+// days of a replay are taken as normal, so they must hold no value that was accepted or failed.
+func CalmStart(points []Point, failed func(index int) bool) int {
+	start := 0
+	for i, p := range points {
+		switch {
+		case p.Accepted || failed(i):
+			start = i + 1
+		case p.At.Sub(points[start].At) >= (minDays-1)*24*time.Hour:
+			return start
+		}
+	}
+	return 0
+}
+
 // Finding is what a value turned out to be.
 type Finding int
 

@@ -8,7 +8,7 @@ const (
 	// nearFactor is how far a day beside a holiday may be from the centre, until it has been seen.
 	nearFactor = 3
 	// unusualWidth is the least width around what a holiday or a peak did before, since that is little to go by.
-	unusualWidth = 0.3
+	unusualWidth = 0.25
 )
 
 // occurrence is what a series did on an unusual day.
@@ -43,7 +43,7 @@ func (m *model) allowForOccasion(o *outcome) {
 	if len(before) == 0 || !e.relative {
 		o.allowForUnseen()
 	}
-	width := max(e.width, unusualWidth*m.Scale)
+	width := max(0.8*e.width, unusualWidth*m.Scale)
 	o.allow(e.centre, width)
 	quietest, busiest := e.weekdays.extremes()
 	for _, c := range before {

@@ -85,6 +85,17 @@ func TestAPeakInTheFirstDaysCounts(t *testing.T) {
 	f.expect(Normal, 1, 3)
 }
 
+func TestALargePeakMustComeTwiceUnlessTheMonthTurns(t *testing.T) {
+	f := newFeed(t, plain, shapes["flat"], 0.03)
+	for _, c := range []struct {
+		date string
+		want Finding
+	}{{"2026-01-20", FarOff}, {"2026-01-31", FarOff}, {"2026-02-20", FarOff}, {"2026-02-28", Normal}, {"2026-03-20", Normal}} {
+		f.until(c.date)
+		f.expect(c.want, 1, 10)
+	}
+}
+
 func TestAUnitErrorIsNoMonthlyPeak(t *testing.T) {
 	f := newFeed(t, plain, shapes["flat"], 0.03)
 	f.until("2026-01-31")

@@ -33,6 +33,14 @@ func monthDays(d day, room []monthDay) []monthDay {
 	return room
 }
 
+// largestPeak is the factor up to which one rise is enough to expect another. Large batches are common at a month's turn.
+func (d monthDay) largestPeak() float64 {
+	if d.number == 1 || d.number == -1 {
+		return 12
+	}
+	return faultFactor
+}
+
 // peak is a short rise that may come again next month.
 type peak struct {
 	occurrence
@@ -60,7 +68,7 @@ func (m *model) recordPeak(o *outcome) {
 	for _, d := range monthDays(o.day, make([]monthDay, 0, 3)) {
 		before, again := m.peaks[d]
 		again = again && c.value < 3*before.value && before.value < 3*c.value
-		if expected := o.side == 0 || again || c.value <= faultFactor*max(c.centre, c.busiest); expected || !before.expected {
+		if expected := o.side == 0 || again || c.value <= d.largestPeak()*max(c.centre, c.busiest); expected || !before.expected {
 			m.peaks[d] = peak{c, expected}
 		}
 	}
