@@ -16,6 +16,7 @@ import (
 
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
 )
 
@@ -155,8 +156,7 @@ func (a *app) warnIfUnmatched(ctx context.Context, results *store.Store, m histo
 
 // coversGlob takes one glob of checks as an id. A glob that matches a check covers those of its segments.
 func coversGlob(pattern, other string) bool {
-	whole, _, _ := strings.Cut(other, "{")
-	return glob.Match(pattern, other) || strings.HasSuffix(other, "}") && glob.Match(pattern, whole)
+	return glob.Match(pattern, other) || glob.Match(pattern, segment.WholePattern(other))
 }
 
 // matchingMutes takes an argument as a glob over the mutes' own globs, so that '*' ends them all.

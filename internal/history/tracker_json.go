@@ -50,7 +50,7 @@ func (t Tracker) MarshalJSON() ([]byte, error) {
 	}
 	places := map[segmentsInState]int{}
 	for _, check := range slices.SortedFunc(maps.Keys(segments), func(a, b checkInState) int {
-		return cmp.Or(a.Series.compare(b.Series), strings.Compare(segments[a][0], segments[b][0]))
+		return cmp.Or(a.compare(b.Series), strings.Compare(segments[a][0], segments[b][0]))
 	}) {
 		key := segmentsInState{strings.Join(segments[check], ""), check.State}
 		at, known := places[key]

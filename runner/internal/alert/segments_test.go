@@ -3,11 +3,15 @@ package alert
 import (
 	"encoding/json"
 	"fmt"
+	"net"
+	"net/mail"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/emersion/go-smtp"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/books"
@@ -115,8 +119,16 @@ func TestThousandsOfSegmentsAreOneMessageOnEveryChannel(t *testing.T) {
 		}
 		cfg.Notify = append(cfg.Notify, route)
 	}
+	box, listener := &mailbox{text: make(chan string, 10)}, must(net.Listen("tcp", "127.0.0.1:0"))
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return box, nil }))
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { _ = server.Close() })
+	cfg.SMTP.Host, cfg.SMTP.Port, _ = net.SplitHostPort(listener.Addr().String())
+	cfg.SMTP.From, cfg.SMTP.TLS = "assay@example.com", "none"
+	cfg.Notify = append(cfg.Notify, config.Route{Channel: via("email", "team@example.com")})
+
 	n := must(New(&cfg, Options{Log: noLog, StateDir: t.TempDir(), Store: lockedStore{}, Warn: func(error) {}}))
-	label := func(n int) string { return fmt.Sprint(n, "<!channel> <at>x</at>\r\n", strings.Repeat("é", 60)) }
+	label := func(n int) string { return fmt.Sprint(n, "<!channel> <at>x</at>\r\nBcc: ", strings.Repeat("é", 60)) }
 	relabelled := func(run store.Run) store.Run {
 		for i := range run.Results {
 			labels := segment.Labels{{Column: "s", Value: new(label(i % segments))}}
@@ -137,6 +149,13 @@ func TestThousandsOfSegmentsAreOneMessageOnEveryChannel(t *testing.T) {
 	}
 	if strings.Contains(first["slack"], `\u003c`) || strings.Contains(first["teams"], `\u003cat`) {
 		t.Error("a label became markup")
+	}
+	if len(box.text) != 2 {
+		t.Fatalf("%d mails were sent", len(box.text))
+	}
+	if text := <-box.text; len(text) > 40_000 || !strings.Contains(text, "and 297 more segments of orders.c6 broke") ||
+		must(mail.ReadMessage(strings.NewReader(text))).Header.Get("Bcc") != "" {
+		t.Errorf("the mail was %s", text)
 	}
 	trigger, resolve := decode[pagerDutyEvent](t, first["pagerduty"]), decode[pagerDutyEvent](t, last["pagerduty"])
 	if trigger.Action != "trigger" || resolve.Action != "resolve" || trigger.DedupKey != resolve.DedupKey {

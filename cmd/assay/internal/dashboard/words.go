@@ -40,13 +40,13 @@ const noRun compiler.Status = "none"
 
 type count struct {
 	Status compiler.Status
-	N      int
+	N      int64
 }
 
 func tally(statuses []compiler.Status) (counts []count) {
 	for _, status := range worstFirst {
 		if n := len(slices.DeleteFunc(slices.Clone(statuses), func(s compiler.Status) bool { return s != status })); n > 0 {
-			counts = append(counts, count{status, n})
+			counts = append(counts, count{status, int64(n)})
 		}
 	}
 	return counts
