@@ -58,6 +58,7 @@ func (k *check) drift(r rule.Drift) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.failOnUnreadable(in, categories.view, "the drift of "+s.name(), "are an object or an array")
 	if !s.value.Type.Is(sql.Cell, sql.JSON) || s.converted {
 		return d.ofCategories(categories), nil
 	}
@@ -90,7 +91,9 @@ func (d *drift) addEarlierRows(in scope) error {
 	}
 	d.rows, _ = d.table.rows(true, []*subject{d.of})
 	d.rows = d.table.limitToWindow(d.rows, w.between(slices.Concat(edges, w.edges)...))
-	d.rows.By = in.rows.By
+	if in.rows.By != nil {
+		d.rows.By = d.split.ever
+	}
 	d.how.IsNow, d.how.Buckets, d.how.Earlier = sql.Compare{Left: w.column.Expr, Op: rule.GreaterOrEqual, Right: w.edge(0)}, len(w.edges)-1, days
 	return nil
 }
@@ -154,7 +157,7 @@ func (d drift) distance(ofGaps sql.Func, divisor int64, name func(sql.Value) str
 	gaps := d.measure(compared, scan.Aggregate{Func: ofGaps, Of: scan.Gap})
 	nowTotal, beforeTotal := atWidest(scan.NowTotal), atWidest(scan.BeforeTotal)
 	var value, now, before *scan.Measure
-	if !d.isSensitive(d.table.object, d.of.property) {
+	if !d.of.isSensitive() {
 		value, now, before = atWidest(scan.Value), atWidest(scan.Now), atWidest(scan.Before)
 	}
 	return func(v values) verdict {

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/internal/vars"
 )
@@ -39,6 +41,9 @@ func (c *compilation) whyIdle(written contracts.Exception, object *contracts.Obj
 	}
 	switch {
 	case anyMatches(written.Check):
+		if err := c.checkLabels(written.Check); err != nil {
+			return err
+		}
 	case object == nil:
 		return fmt.Errorf("%s matches no check%s", written.Check, doc.Hint(written.Check, ids))
 	case anyMatches(object.Name + "." + written.Check):
@@ -54,6 +59,24 @@ func (c *compilation) whyIdle(written contracts.Exception, object *contracts.Obj
 		return errors.New("it expired on " + e.Until + "; remove or extend it")
 	}
 	return err
+}
+
+// checkLabels says if a pattern ends in labels that no segment can have.
+func (c *compilation) checkLabels(pattern string) error {
+	whole := segment.WholePattern(pattern)
+	labels := pattern[len(whole):]
+	if labels == "" || strings.ContainsAny(labels, "*?") {
+		return nil
+	}
+	if segment.Parse(labels) == nil {
+		return errors.New(`write the labels as a segment's id does, like {country="DE"}`)
+	}
+	for term, groups := range history.Groups(c.contract) {
+		if glob.Match(whole, term.CheckID) && slices.Contains(groups, segment.GroupOf(term.CheckID+labels)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s has no segments by those columns", whole)
 }
 
 // checkIDs lists those of an object, or of the whole contract for nil.

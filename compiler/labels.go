@@ -11,7 +11,7 @@ import (
 
 // label is a subject whose values name segments or categories, in the same words on every engine.
 type label struct {
-	scalar.Column
+	view
 	of *subject
 }
 
@@ -20,7 +20,7 @@ func (s *subject) asLabel() (label, error) {
 	if err == nil && column.Type.Is(sql.Time, sql.Timestamp, sql.Instant) {
 		err = s.wrongType("text, a number, a boolean or a date")
 	}
-	return label{column.Column, s}, err
+	return label{column, s}, err
 }
 
 // expr gives text or a number.
@@ -47,7 +47,8 @@ func (l label) is(text *string) sql.Expr {
 	return l.Among([]scalar.Written{{Text: *text}})
 }
 
-// allowed gives the values that are in each of the contract's lists for the property.
+// allowed gives the values that are in each of the contract's lists for the property. It leaves
+// out variables, whose values may be secret.
 func (l label) allowed() (allowed []string, err error) {
 	first := true
 	for _, term := range l.of.table.contract.Terms {
@@ -58,7 +59,7 @@ func (l label) allowed() (allowed []string, err error) {
 			}
 			var both []string
 			for _, value := range written {
-				if text, fits := l.Spell(value); fits && (first || slices.Contains(allowed, text)) {
+				if text, fits := l.Spell(value); fits && value.Shown == "" && (first || slices.Contains(allowed, text)) {
 					both = append(both, text)
 				}
 			}

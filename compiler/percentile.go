@@ -27,8 +27,8 @@ func (k *check) percentile(r rule.Aggregate, s *subject, in scope) (judge, error
 	if err != nil {
 		return nil, err
 	}
-	what := "the percentile " + figure(percent(share, big.NewRat(1, 1))) + " of " + s.name()
-	if share.Cmp(big.NewRat(1, 2)) == 0 {
+	what := "p" + figure(percent(share, big.NewRat(1, 1))) + " of " + s.name()
+	if share.Cmp(big.NewRat(1, 2)) == 0 && !r.Discrete {
 		what = "the median of " + s.name()
 	}
 	k.failOnUnreadable(in, column, what, "are not a number")

@@ -72,7 +72,7 @@ func (k *check) sampleColumns() (all []outputColumn) {
 				s = s.parent
 			}
 			whole = t.columnOf(s.property)
-			add(outputColumn{badrows.Column{Name: s.name(), Type: s.stored, Sensitive: k.isSensitive(t.object, s.property)}, s.raw})
+			add(outputColumn{badrows.Column{Name: s.name(), Type: s.stored, Sensitive: s.isSensitive()}, s.raw})
 		}
 	}
 	for _, field := range t.testedColumns(k.offenders.Tested()) {
@@ -136,8 +136,8 @@ func (t *table) columnOf(p *contracts.Property) string {
 }
 
 func (t *table) outputColumnOf(field sql.Field) outputColumn {
-	sensitive := hasSensitiveTag(t.object.Tags) || slices.ContainsFunc(t.object.Properties, func(p *contracts.Property) bool {
-		return (t.isNamed(p, field.Name) || t.columnOf(p) == field.Name) && t.isSensitive(t.object, p)
+	sensitive := t.isSensitiveAt([]string{field.Name}) || slices.ContainsFunc(t.object.Properties, func(p *contracts.Property) bool {
+		return t.columnOf(p) == field.Name && t.isSensitive(t.object, p)
 	})
 	s := outputColumn{badrows.Column{Name: field.Name, Type: field.Type, Sensitive: sensitive}, sql.Column{From: sql.RowAlias, Name: field.Name}}
 	if field.Written != "" {

@@ -23,7 +23,8 @@ type split struct {
 	rule.Split
 	table  *table
 	labels []label
-	by     *scan.Segments
+	// now divides the rows that the run is about. ever divides older ones too, among which segments have come and gone.
+	now, ever *scan.Segments
 	// checks holds those that this run judges.
 	checks map[*contracts.Term]*check
 	// measures find which segments there are.
@@ -77,7 +78,7 @@ func (k *check) segments(r rule.Segments) (judge, error) {
 // addSplit keeps a split whose only fault is in one of its globs.
 func (t *table) addSplit(written rule.Split) error {
 	s := &split{Split: written, table: t, checks: map[*contracts.Term]*check{}}
-	s.by = &scan.Segments{Name: s.name, Max: written.Max, Buckets: t.Inputs.Days}
+	var columns []scan.Typed
 	for _, path := range written.By {
 		if len(path) == 1 && t.child(nil, path[0]).Undeclared {
 			path = strings.Split(path[0], ".")
@@ -88,15 +89,17 @@ func (t *table) addSplit(written rule.Split) error {
 		}
 		l, err := column.asLabel()
 		switch {
-		case t.isSensitive(t.object, column.property):
+		case column.isSensitive():
 			return fmt.Errorf("%s is sensitive, and the values that name segments are stored and sent in alerts; choose another column", column.name())
 		case len(column.arrays) > 0:
 			return errors.New(column.name() + " is inside an array, so it cannot divide rows")
 		case err != nil:
 			return err
 		}
-		s.labels, s.by.Labels = append(s.labels, l), append(s.by.Labels, scan.Typed{Expr: l.expr(), Type: l.Type})
+		s.labels, columns = append(s.labels, l), append(columns, scan.Typed{Expr: l.expr(), Type: l.Type})
 	}
+	s.now = &scan.Segments{Labels: columns, Name: s.name, Max: written.Max, Buckets: t.Inputs.Days}
+	s.ever = &scan.Segments{Labels: columns, Name: s.name, Max: max(rule.MostSegments, 2*written.Max), Buckets: t.Inputs.Days}
 	globErr := s.addChecks()
 	if err := s.findSegments(); err != nil {
 		return err
@@ -127,10 +130,16 @@ func (s *split) addChecks() error {
 	}
 	for _, pattern := range s.Checks {
 		matches := func(id string) bool { return rule.MatchesIn(t.object.Name, pattern, id) }
-		if !slices.ContainsFunc(ids, matches) {
-			return fmt.Errorf("%s matches no check of %s%s", pattern, t.object.Name, doc.Hint(pattern, ids))
+		isForOther := func(term *contracts.Term) bool {
+			return term.Object != nil && term.Object != t.object && rule.MatchesIn(term.Object.Name, pattern, term.CheckID)
 		}
-		if !slices.ContainsFunc(splittable, matches) {
+		switch {
+		case slices.ContainsFunc(splittable, matches), s.Inherited && slices.ContainsFunc(t.contract.Terms, isForOther):
+		case !slices.ContainsFunc(ids, matches):
+			return fmt.Errorf("%s matches no check of %s%s", pattern, t.object.Name, doc.Hint(pattern, ids))
+		case pattern == "*":
+			return fmt.Errorf("%s has no check that can be judged for each %s; add one, such as a rowCount", t.object.Name, s.Name())
+		default:
 			return fmt.Errorf("%s cannot be judged for each %s; SQL rules, and terms about the table as a whole, have no segments", pattern, s.Name())
 		}
 	}
@@ -160,6 +169,7 @@ func (t *table) hasSegmentedChecks() bool {
 
 func (t *table) judgeSplits(day int) verdict {
 	var counts, failures []string
+	status := Pass
 	total := new(big.Rat)
 	for _, s := range t.splits {
 		found, err := s.segmentsOn(day)
@@ -179,6 +189,9 @@ func (t *table) judgeSplits(day int) verdict {
 		if n := big.NewRat(empty, 1); empty > 0 {
 			count += ", of which " + figure(n) + " " + agree(n, "have no rows")
 		}
+		if s.lostEarlier && day == 0 {
+			status, count = Warn, count+", and too many earlier values to tell which have vanished"
+		}
 		counts, total = append(counts, count), total.Add(total, big.NewRat(current, 1))
 	}
 	switch h := t.Inputs.History; {
@@ -187,7 +200,7 @@ func (t *table) judgeSplits(day int) verdict {
 	case h != nil && h.Unread != nil && t.window == nil:
 		return verdictf(Skipped, "a segment that has vanished is not noticed, since the history of runs could not be read: %v", h.Unread)
 	}
-	return verdict{status: Pass, value: total, message: t.name() + " has " + strings.Join(counts, "; ")}
+	return verdict{status: status, value: total, message: t.name() + " has " + strings.Join(counts, "; ")}
 }
 
 // unmeasured names the first check that could not be measured for the segments.
@@ -201,11 +214,15 @@ func (s *split) unmeasured() error {
 }
 
 func (s *split) explain(err error) error {
-	if errors.Is(err, scan.ErrTooManySegments) {
-		return fmt.Errorf("%s has more than %s by %s; raise max, or choose a column with fewer values",
-			s.table.name(), counted(big.NewRat(int64(s.Max), 1), "segment"), s.Name())
+	limit, tooMany := errors.AsType[scan.TooManySegments](err)
+	if !tooMany {
+		return err
 	}
-	return err
+	count := counted(big.NewRat(int64(limit.Max), 1), "segment")
+	if limit.Max > s.Max {
+		return fmt.Errorf("with its rows from before the window, %s has more than %s", s.table.name(), count)
+	}
+	return fmt.Errorf("%s has more than %s by %s; raise max, or choose a column with fewer values", s.table.name(), count, s.Name())
 }
 
 // judgedFor gives the segments that a term has results for.
@@ -231,7 +248,7 @@ func (s *split) appendResults(results []Result, term *contracts.Term, day int) [
 			r.LastRowsAt = new(state.lastRowsAt.UTC())
 		}
 		if !state.hasRows && r.LastRowsAt != nil {
-			r.Message += "; its last rows were on " + s.dayOf(state.lastRowsAt)
+			r.Message += "; no rows were seen after " + s.dayOf(state.lastRowsAt)
 		}
 		results = append(results, r)
 	}

@@ -28,8 +28,11 @@ type roster struct {
 	known    map[string]*segmentState
 	lifetime int // In days.
 	zone     *time.Location
-	// present counts each segment's rows. newest is the time of its last row before the window, and may be nil.
-	present, newest *scan.Measure
+	// present counts each segment's rows, and unnamed those with a label that is no single value.
+	// newest is the time of its last row before the window. The last two may be nil.
+	present, unnamed, newest *scan.Measure
+	// lostEarlier is set if the rows before the window had too many values to follow.
+	lostEarlier bool
 	// days is filled once the measures have values.
 	days []rosterDay
 }
@@ -84,28 +87,45 @@ func (s *split) findSegments() (err error) {
 	if err != nil {
 		return err
 	}
-	all.By = s.by
+	all.By = s.now
 	measure := func(rows scan.Rows, spec scan.Spec) *scan.Measure {
 		s.measures = append(s.measures, t.planner.Measure(rows, spec))
 		return s.measures[len(s.measures)-1]
 	}
-	w := t.window
+	now, w := all, t.window
+	if w != nil {
+		now = t.limitToWindow(all, w)
+	}
+	s.present = measure(now, scan.Count{})
+	var unreadable []sql.Expr
+	for _, l := range s.labels {
+		unreadable = append(unreadable, l.unreadable)
+	}
+	if !sql.Never(sql.Or(unreadable...)) {
+		s.unnamed = measure(now, scan.Count{Where: sql.Or(unreadable...)})
+	}
 	if w == nil {
-		s.present = measure(all, scan.Count{})
 		return nil
 	}
-	s.present = measure(t.limitToWindow(all, w), scan.Count{})
-	// Only the days that the history does not cover are read, so a nightly run reads none.
-	from := daysBefore(w.edges[0], s.lifetime)
-	if knownUntil.After(from) {
-		from = knownUntil
-	}
-	if from.Before(w.edges[0]) {
+	if from := s.unknownSince(knownUntil); from.Before(w.edges[0]) {
 		earlier := t.limitToWindow(all, w.between(from, w.edges[0]))
-		earlier.Bucket = nil
+		earlier.Bucket, earlier.By = nil, s.ever
 		s.newest = measure(earlier, scan.Aggregate{Func: sql.Max, Then: sql.EpochMicros, Of: w.column.Expr})
 	}
 	return nil
+}
+
+// unknownSince is the start of the days before the window that must be read. Most nights the history
+// covers them all. It is not trusted to end a segment, whose rows may have come after each run.
+func (s *split) unknownSince(knownUntil time.Time) time.Time {
+	edges := s.table.window.edges
+	from, lastCutoff := daysBefore(edges[0], s.lifetime), daysBefore(edges[len(edges)-2], s.lifetime)
+	for _, state := range s.known {
+		if !state.listed && !state.lastRowsAt.After(lastCutoff) {
+			return from
+		}
+	}
+	return slices.MaxFunc([]time.Time{from, knownUntil}, time.Time.Compare)
 }
 
 // recall takes the segments that earlier runs judged, and gives the last time when any had rows.
@@ -133,18 +153,18 @@ func (s *split) recall() (knownUntil time.Time) {
 // segmentsOn gives the segments of a day, by name, those that end on it included.
 func (s *split) segmentsOn(day int) ([]segmentState, error) {
 	for _, m := range s.measures {
-		if m.Err != nil {
+		if _, tooMany := errors.AsType[scan.TooManySegments](m.Err); m.Err != nil && (!tooMany || m != s.newest) {
 			return nil, s.explain(m.Err)
 		} else if m.Pending() {
 			return nil, errors.New("its statement was not run")
 		}
 	}
 	if s.days == nil {
-		s.addEarlierRows()
 		withRows := make([][]string, max(1, s.table.Inputs.Days))
 		for group := range s.present.Groups() {
 			withRows[group.Day] = append(withRows[group.Day], group.Segment)
 		}
+		s.addEarlierRows(withRows[0])
 		for i, names := range withRows {
 			s.days = append(s.days, s.nextDay(i, names))
 		}
@@ -152,13 +172,21 @@ func (s *split) segmentsOn(day int) ([]segmentState, error) {
 	return s.days[day].segments, s.days[day].err
 }
 
-// addEarlierRows dates each segment's newest row as a run for that row's day would have.
-func (s *split) addEarlierRows() {
+// addEarlierRows dates each segment's newest row as a run for that row's day would have. Values
+// that such a run would have refused are left out, so that one bad night does not spoil the next 28.
+func (s *split) addEarlierRows(withRows []string) {
 	if s.newest == nil {
 		return
 	}
-	w := s.table.window
+	w, names := s.table.window, slices.Concat(withRows, slices.Collect(maps.Keys(s.known)))
 	for group := range s.newest.Groups() {
+		names = append(names, group.Segment)
+	}
+	s.lostEarlier = s.newest.Err != nil || countDistinct(names) > s.Max
+	for group := range s.newest.Groups() {
+		if s.known[group.Segment] == nil && (s.lostEarlier || checkLength(group.Segment) != nil) {
+			continue
+		}
 		// A date is read as the end of its day.
 		moment := timeColumn{view: view{Column: w.column}, dayEnds: w.column.Type.Is(sql.Date)}.moment(s.newest.Value(group).Number).In(s.zone)
 		if !w.column.Type.Is(sql.Date) {
@@ -168,40 +196,65 @@ func (s *split) addEarlierRows() {
 	}
 }
 
+func countDistinct(names []string) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(names))))
+}
+
+// nextDay learns nothing from a day that it refuses.
 func (s *split) nextDay(day int, withRows []string) (found rosterDay) {
 	start, end, w := s.table.AsOf, s.table.AsOf, s.table.window
 	if w != nil {
 		start, end = w.edges[day], w.edges[day+1]
 	}
+	cutoff := daysBefore(start.In(s.zone), s.lifetime)
+	// Without a window nothing says when the rows went, so their absence is reported at least once.
+	lasts := func(state *segmentState) bool {
+		return state.listed || state.lastRowsAt.After(cutoff) || w == nil && state.hadRows
+	}
+	current := slices.Clone(withRows)
+	for name, state := range s.known {
+		if lasts(state) {
+			current = append(current, name)
+		}
+	}
+	if found.err = s.refusal(day, withRows, countDistinct(current)); found.err != nil {
+		return found
+	}
 	for _, name := range withRows {
 		s.state(name).hasRows = true
 		s.state(name).sawRowsAt(end)
 	}
-	cutoff, current := daysBefore(start.In(s.zone), s.lifetime), 0
 	for _, name := range slices.Sorted(maps.Keys(s.known)) {
 		state := s.known[name]
-		// Without a window nothing says when the rows went, so their absence is reported at least once.
-		state.ended = !state.listed && !state.lastRowsAt.After(cutoff) && (w != nil || !state.hadRows)
-		found.segments, found.err = append(found.segments, *state), cmp.Or(found.err, state.checkLength())
+		state.ended = !lasts(state)
+		found.segments = append(found.segments, *state)
 		if state.hasRows = false; state.ended {
 			delete(s.known, name)
-		} else {
-			current++
 		}
-	}
-	if current > s.Max {
-		found.err = s.explain(scan.ErrTooManySegments)
-	}
-	if found.err != nil {
-		found.segments = nil
 	}
 	return found
 }
 
-func (state *segmentState) checkLength() error {
-	for column, value := range state.labels {
-		if value != nil && utf8.RuneCountInString(*value) > maxLabelLength {
-			return fmt.Errorf("%s has a value of more than %d characters, which is too long to name a segment", column, maxLabelLength)
+func (s *split) refusal(day int, withRows []string, current int) (err error) {
+	if current > s.Max {
+		return s.explain(scan.TooManySegments{Max: s.Max})
+	}
+	for _, name := range withRows {
+		if s.unnamed != nil && (values{Day: day, Segment: name}).count(s.unnamed).Sign() > 0 {
+			return errors.New(s.Name() + " holds an object or an array, which cannot name a segment")
+		}
+		err = cmp.Or(err, checkLength(name))
+	}
+	return err
+}
+
+func checkLength(name string) error {
+	if len(name) <= maxLabelLength {
+		return nil
+	}
+	for _, l := range segment.Parse(name) {
+		if l.Value != nil && utf8.RuneCountInString(*l.Value) > maxLabelLength {
+			return fmt.Errorf("%s has a value of more than %d characters, which is too long to name a segment", l.Column, maxLabelLength)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,35 @@ func (c *compilation) isSensitive(object *contracts.Object, p *contracts.Propert
 		}
 	}
 	return holds(p) || hasSensitiveTag(object.Tags)
+}
+
+// isSensitive goes by the stored column, which a variable or another object may reach under another name.
+func (s *subject) isSensitive() bool {
+	t := s.table
+	var path []string
+	for p := s.property; p != nil; p = p.Parent {
+		name, _ := t.expand(cmp.Or(p.PhysicalName, p.Name))
+		path = slices.Insert(path, 0, name)
+	}
+	return t.isSensitive(t.object, s.property) || t.isSensitiveAt(path)
+}
+
+// isSensitiveAt asks each object of the table about the stored names of a column and its members.
+func (t *table) isSensitiveAt(path []string) bool {
+	fullName := func(object *contracts.Object) string {
+		name, _ := t.expand(cmp.Or(object.PhysicalName, object.Name))
+		return strings.Join(t.assumedTable(name).Path, ".")
+	}
+	own := fullName(t.object)
+	return slices.ContainsFunc(append(slices.Clip(t.contract.Objects), t.object), func(object *contracts.Object) bool {
+		var among func([]*contracts.Property, []string) bool
+		among = func(properties []*contracts.Property, path []string) bool {
+			return slices.ContainsFunc(properties, func(p *contracts.Property) bool {
+				return t.isNamed(p, path[0]) && t.isSensitive(object, p) && (len(path) == 1 || t.sensitive[p] || among(p.Properties, path[1:]))
+			})
+		}
+		return strings.EqualFold(fullName(object), own) && (hasSensitiveTag(object.Tags) || among(object.Properties, path))
+	})
 }
 
 func (c *compilation) findSensitive() map[*contracts.Property]bool {

@@ -135,7 +135,9 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 		return s, t.windowErr
 	}
 	if k.split != nil && k.split.table == t {
-		s.rows.By = k.split.by
+		if s.rows.By = k.split.now; reach == wholeTable && t.window != nil {
+			s.rows.By = k.split.ever
+		}
 	}
 	if reach == inWindow && t.window != nil {
 		s.rows, k.windowed = t.limitToWindow(s.rows, t.window), true

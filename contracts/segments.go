@@ -41,7 +41,7 @@ func (r *reader) addSegments(s scope) {
 		if !isOwn && !declares(s.object) && slices.ContainsFunc(r.contract.Objects, declares) {
 			continue
 		}
-		split.By = r.paths(s.object, split.By...)
+		split.By, split.Inherited = r.paths(s.object, split.By...), !isOwn
 		if at := slices.IndexFunc(segments.Splits, func(other rule.Split) bool { return other.Name() == split.Name() }); at >= 0 {
 			earlier := &segments.Splits[at]
 			earlier.Checks, earlier.Max = append(earlier.Checks, split.Checks...), min(earlier.Max, split.Max)

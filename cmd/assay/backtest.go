@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/cmd/assay/internal/backtest"
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/rule"
 )
 
 func (a *app) backtestCommand() *cobra.Command {
@@ -37,6 +41,7 @@ func (a *app) backtest(ctx context.Context, args []string, f backfillFlags) erro
 	return a.checkDays(ctx, args, f, func(all []pastDays, colors palette) []byte {
 		rows, tables := []backtest.Row{}, []string{}
 		for _, days := range all {
+			a.warnOfOtherWindows(days)
 			terms := backtest.Judge(days.contract, days.first, days.Runs, days.LeftOut)
 			for _, term := range terms {
 				rows = append(append(rows, term.Row), term.Segments...)
@@ -50,4 +55,16 @@ func (a *app) backtest(ctx context.Context, args []string, f backfillFlags) erro
 		}
 		return []byte(strings.Join(tables, "\n"))
 	})
+}
+
+// warnOfOtherWindows names the objects whose runs see more or less than the one day that a backtest does.
+func (a *app) warnOfOtherWindows(days pastDays) {
+	for _, object := range days.contract.Objects {
+		window := rule.WindowLabel(object.Settings.Window)
+		if window == "1d" || len(days.Runs) == 0 || !slices.ContainsFunc(days.Runs[0].Results, func(r compiler.Result) bool { return r.Object == object.Name }) {
+			continue
+		}
+		a.warnf("%s: a run checks %s of %s at once, and a backtest one day, so counts and sums are not those that a run would judge",
+			days.contract.Path, cmp.Or(window, "all"), object.Name)
+	}
 }

@@ -22,6 +22,8 @@ type Split struct {
 	// Checks holds globs of check ids, with or without the object's name.
 	Checks []string
 	Max    int
+	// Inherited is set if it was written on the contract, so that a glob may be meant for another object.
+	Inherited bool
 }
 
 func (Segments) Traits() Traits { return Traits{Dimension: Coverage, NoFilter: true, Opaque: true} }
@@ -30,6 +32,12 @@ func (r Segments) Describe() string {
 	parts := make([]string, len(r.Splits))
 	for i, s := range r.Splits {
 		parts[i] = fmt.Sprintf("%s for each %s", commas(s.Checks), s.Name())
+		if slices.Contains(s.Checks, "*") {
+			parts[i] = "every check for each " + s.Name()
+		}
+		if s.Max != DefaultMaxSegments {
+			parts[i] += fmt.Sprintf(" (at most %d)", s.Max)
+		}
 	}
 	return strings.Join(parts, "; ")
 }

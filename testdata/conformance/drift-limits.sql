@@ -24,6 +24,7 @@ SELECT
 FROM "t" AS _t
 WHERE _t."day" >= DATE '2026-01-09' AND _t."day" < DATE '2026-01-10'
 GROUP BY 1
+LIMIT 1001
 ) AS _b
 UNION ALL SELECT
   1 AS _block,
@@ -77,6 +78,7 @@ GROUP BY 1, 2
 ) AS _t
 ) AS _t
 GROUP BY 1
+LIMIT 10001
 ) AS _b
 UNION ALL SELECT
   2 AS _block,
@@ -97,9 +99,9 @@ SELECT
 FROM "t" AS _t
 WHERE _t."day" >= DATE '2025-12-12' AND _t."day" < DATE '2026-01-09'
 GROUP BY 1
+LIMIT 10001
 ) AS _b
-) AS _u
-LIMIT 3001;
+) AS _u;
 
 -- t.email.drift
 SELECT
@@ -304,6 +306,7 @@ SELECT
 FROM "T" AS _t
 WHERE _t."DAY" >= CAST('2026-01-09' AS DATE) AND _t."DAY" < CAST('2026-01-10' AS DATE)
 GROUP BY 1
+LIMIT 1001
 ) AS _b
 UNION ALL SELECT
   1 AS _block,
@@ -357,6 +360,7 @@ GROUP BY 1, 2
 ) AS _t
 ) AS _t
 GROUP BY 1
+LIMIT 10001
 ) AS _b
 UNION ALL SELECT
   2 AS _block,
@@ -377,9 +381,9 @@ SELECT
 FROM "T" AS _t
 WHERE _t."DAY" >= CAST('2025-12-12' AS DATE) AND _t."DAY" < CAST('2026-01-09' AS DATE)
 GROUP BY 1
+LIMIT 10001
 ) AS _b
-) AS _u
-LIMIT 3001;
+) AS _u;
 
 -- t.email.drift, t.price.drift, t.fresh.drift, t.kind.drift, t.qty.drift
 SELECT *
@@ -587,6 +591,7 @@ SELECT
 FROM `t` AS _t
 WHERE _t.`day` >= DATE '2026-01-09' AND _t.`day` < DATE '2026-01-10'
 GROUP BY 1
+LIMIT 1001
 ) AS _b
 UNION ALL SELECT
   1 AS _block,
@@ -640,6 +645,7 @@ GROUP BY 1, 2
 ) AS _t
 ) AS _t
 GROUP BY 1
+LIMIT 10001
 ) AS _b
 UNION ALL SELECT
   2 AS _block,
@@ -660,9 +666,9 @@ SELECT
 FROM `t` AS _t
 WHERE _t.`day` >= DATE '2025-12-12' AND _t.`day` < DATE '2026-01-09'
 GROUP BY 1
+LIMIT 10001
 ) AS _b
-) AS _u
-LIMIT 3001;
+) AS _u;
 
 -- t.email.drift, t.price.drift, t.fresh.drift, t.kind.drift, t.qty.drift
 SELECT *

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"errors"
 	"iter"
 	"maps"
 	"math/big"
@@ -10,7 +9,7 @@ import (
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-// Segments divides rows by their labels. All measures over equal Segments share one statement.
+// Segments divides rows by their labels. All measures with equal labels share one statement.
 type Segments struct {
 	Labels []Typed
 	// Name makes a Group's Segment of the labels' values.
@@ -19,8 +18,12 @@ type Segments struct {
 	Max, Buckets int
 }
 
-// ErrTooManySegments is the error of each measure in a statement that found more segments than Max allows.
-var ErrTooManySegments = errors.New("there are too many segments")
+// TooManySegments is the error of a measure whose rows have more segments than its Max.
+type TooManySegments struct{ Max int }
+
+func (e TooManySegments) Error() string {
+	return "there are more than " + strconv.Itoa(e.Max) + " segments"
+}
 
 // IsSegmented reports whether the measure has a value for each segment.
 func (m *Measure) IsSegmented() bool { return m.rows.By != nil }
@@ -56,16 +59,12 @@ func stack(blocks []*block) *sql.Select {
 	return &sql.Select{Outputs: []sql.Output{{Expr: sql.Star{}}}, From: []sql.From{{Union: parts, Alias: "_u"}}}
 }
 
-// mostRows is how many rows the blocks give if none has too many segments.
-func mostRows(blocks []*block) (most int) {
-	for _, k := range blocks {
-		if k.rows.Bucket == nil {
-			most += k.rows.By.Max
-		} else {
-			most += k.rows.By.Max * k.rows.By.Buckets
-		}
+// mostGroups is how many groups segmented rows may have.
+func (r Rows) mostGroups() int {
+	if r.Bucket == nil {
+		return r.By.Max
 	}
-	return most
+	return r.By.Max * r.By.Buckets
 }
 
 // combinerOf gives the way to make a measure's value for the whole from those of its
@@ -75,6 +74,10 @@ func combinerOf(m *Measure) func(a, b *big.Rat) *big.Rat {
 	switch spec := m.spec.(type) {
 	case Count, Orphans:
 	case Aggregate:
+		// A sum of floats depends on their order, and segments must not change the whole's value.
+		if call, _ := spec.Of.(sql.Call); spec.Func == sql.Sum && call.Func != sql.Widen {
+			return nil
+		}
 		function = spec.Func
 	default:
 		return nil

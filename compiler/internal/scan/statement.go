@@ -26,14 +26,15 @@ type Statement struct {
 
 func (p *Planner) statement(measures []*Measure) *Statement {
 	s := &Statement{planner: p, measures: measures, blocks: p.blocks(measures)}
-	query := layOut(s.blocks)
-	switch rows := measures[0].rows; {
-	case rows.By != nil:
-		// Labels are row data, so no more of them are fetched than show that there are too many.
-		query.Limit = mostRows(s.blocks) + 1
-	case rows.Bucket == nil:
-		s.MaxRows = 2
+	for _, k := range s.blocks {
+		if k.rows.By != nil {
+			// Labels are row data, so no more of them are fetched than show that there are too many.
+			k.query.Limit = k.rows.mostGroups() + 1
+		} else if k.rows.Bucket == nil {
+			s.MaxRows = 2
+		}
 	}
+	query := layOut(s.blocks)
 	s.SQL, s.Shown = p.print(query), p.Show(query)
 	listed := map[string]bool{}
 	for _, m := range measures {
@@ -54,29 +55,33 @@ func (s *Statement) Answer(rows [][]sql.Value) {
 		s.listing.end(nil)
 		return
 	}
-	if s.blocks[0].rows.By != nil && len(rows) > mostRows(s.blocks) {
-		s.Fail(ErrTooManySegments, false)
-		return
-	}
 	if err := s.checkShape(rows); err != nil {
 		s.Fail(err, true)
 		return
 	}
 	column := s.keyColumns()
 	for i, k := range s.blocks {
-		groups := map[Group][]sql.Value{}
-		for _, row := range rows {
-			if group, belongs := s.groupOf(row, i); belongs {
-				groups[group] = row
-			}
-		}
+		groups, err := s.groupsOf(i, rows)
 		for _, m := range k.answers {
 			if m != nil {
-				m.groups, m.column, m.done = groups, column, true
+				m.groups, m.column, m.Err, m.done = groups, column, err, true
 			}
 			column++
 		}
 	}
+}
+
+func (s *Statement) groupsOf(block int, rows [][]sql.Value) (map[Group][]sql.Value, error) {
+	groups, count := map[Group][]sql.Value{}, 0
+	for _, row := range rows {
+		if group, belongs := s.groupOf(row, block); belongs {
+			groups[group], count = row, count+1
+		}
+	}
+	if own := s.blocks[block].rows; own.By != nil && count > own.mostGroups() {
+		return nil, TooManySegments{own.By.Max}
+	}
+	return groups, nil
 }
 
 func (s *Statement) isStacked() bool { return s.blocks[0].rows.By != nil && len(s.blocks) > 1 }

@@ -65,9 +65,8 @@ func (p *Profiler) listValues(t *table) error {
 // arrivalColumn is the column that is likeliest to show when a row came.
 func (t *table) arrivalColumn(suits func(*column) bool) (best *column) {
 	rank := func(c *column) int {
-		_, plain := draft.Reference(t.Name, c.Name)
 		switch name := words(c.Name); {
-		case !plain || !suits(c) || c.filled == 0 || !c.stored.Is(sql.Date, sql.Timestamp, sql.Instant) || notAnArrival.MatchString(name):
+		case !suits(c) || c.filled == 0 || !c.stored.Is(sql.Date, sql.Timestamp, sql.Instant) || notAnArrival.MatchString(name):
 			return 0
 		case loadedName.MatchString(name):
 			return 4
@@ -122,7 +121,7 @@ func (p *Profiler) daysWithRows(t *table, c *column) ([]int64, error) {
 // findFreshness allows twice the longest recent gap between days with rows. For a table
 // that is not loaded regularly, it only suggests the column.
 func (p *Profiler) findFreshness(t *table) error {
-	c := t.arrivalColumn(func(*column) bool { return true })
+	c := t.arrivalColumn(func(c *column) bool { _, plain := draft.Reference(t.Name, c.Name); return plain })
 	if c == nil || t.rows == 0 {
 		return nil
 	}

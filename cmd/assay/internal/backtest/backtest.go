@@ -73,14 +73,24 @@ func Judge(contract *contracts.Contract, first time.Time, runs []store.Run, left
 		row.CheckID, row.Reason = id, whyLeftOut(written[id])
 		return row
 	}
+	// On a day when an object's segments could not be judged, they have no results.
+	refused := map[string]Series{}
+	checks := ByCheck(runs)
+	for _, check := range checks {
+		for _, day := range check.Whole {
+			if day.Kind == "segments" && day.Status == compiler.Error {
+				refused[day.Object] = append(refused[day.Object], day)
+			}
+		}
+	}
 	var terms []Term
-	for _, check := range ByCheck(runs) {
+	for _, check := range checks {
 		term := Term{Row: unmeasured(check.ID)}
 		if check.Whole != nil {
 			term.Row = check.Whole.judge(blank, written[check.ID], first)
 		}
 		for _, s := range check.Segments {
-			term.Segments = append(term.Segments, s.judge(blank, written[check.ID], first))
+			term.Segments = append(term.Segments, s.withGapsFrom(refused[s[0].Object]).judge(blank, written[check.ID], first))
 		}
 		slices.SortStableFunc(term.Segments, func(a, b Row) int {
 			return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(b.Measured-b.Passed, a.Measured-a.Passed))

@@ -5,6 +5,7 @@ import (
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
+	"slices"
 )
 
 // Day is a result, and the place of its run among the days.
@@ -53,6 +54,17 @@ func ByCheck(runs []store.Run) []Check {
 		}
 	}
 	return checks
+}
+
+// withGapsFrom appends the days of another series that this one lacks.
+func (s Series) withGapsFrom(other Series) Series {
+	own := s
+	for _, day := range other {
+		if _, has := slices.BinarySearchFunc(own, day, func(a, b Day) int { return a.Number - b.Number }); !has {
+			s = append(s, day)
+		}
+	}
+	return s
 }
 
 // Statuses counts the days of each status.

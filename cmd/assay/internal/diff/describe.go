@@ -25,6 +25,7 @@ func isText(constraint rule.Constraint) bool {
 func (p promise) String() string {
 	what := rule.Excerpt(rule.Describe(p.measure))
 	condition, isCondition := p.term.Rule.(rule.Condition)
+	_, isSegments := p.measure.(rule.Segments)
 	_, isQuery := p.measure.(rule.Query)
 	switch _, unmeasured := p.measure.(rule.Unmeasurable); {
 	case unmeasured:
@@ -37,7 +38,7 @@ func (p promise) String() string {
 		what = rule.Excerpt(condition.SQL)
 	case isQuery && p.allowsNoOffenders():
 		what = "the query returns no rows"
-	case p.allowsNoOffenders():
+	case p.allowsNoOffenders(), isSegments:
 	case p.measure.Traits().CountsOffenders && !isCondition && !isQuery:
 		what += ", with exceptions " + strings.TrimSpace(p.allowed.String()+" "+p.unit)
 	default:

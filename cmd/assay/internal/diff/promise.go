@@ -162,6 +162,13 @@ func (n naming) normal(term *contracts.Term) rule.Rule {
 	case rule.Lag:
 		m.Since = n.paths(object, []rule.Path{m.Since})[0]
 		return m
+	case rule.Segments:
+		m.Splits = slices.Clone(m.Splits)
+		for i, s := range m.Splits {
+			m.Splits[i] = rule.Split{By: own(s.By), Checks: slices.Compact(slices.Sorted(slices.Values(s.Checks))), Max: s.Max}
+		}
+		slices.SortFunc(m.Splits, func(a, b rule.Split) int { return cmp.Compare(a.Name(), b.Name()) })
+		return m
 	case rule.Condition:
 		m.SQL = foldSQL(m.SQL)
 		return m
