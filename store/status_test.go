@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 )
 
@@ -72,6 +73,26 @@ func testStates(t *testing.T, s *Store) {
 	if some := must(s.Status(t.Context(), "edited")); len(some) != 1 || some[0].ContractText != "text h2" || fmt.Sprint(some[0].Checks) != "[{a  pass } {b  warn }]" {
 		t.Errorf("one contract: %+v", some)
 	}
+}
+
+func testUnlistedSegments(t *testing.T, s *Store) {
+	const fr = `a{c="FR"}`
+	withFR := func(run Run, status compiler.Status) Run {
+		r := run.Results[0]
+		r.CheckID, r.Status, r.Segment, r.Ended = fr, status, map[string]*string{"c": new("FR")}, status == compiler.Skipped
+		run.Results = append(run.Results, r)
+		return run
+	}
+	broken := func(id string) Run { return withFR(hoursAgo(id, 3, "a=pass"), compiler.Fail) }
+	save(t, s,
+		broken("listed"),
+		broken("unlisted"), hoursAgo("unlisted", 1, "a=pass"),
+		broken("down"), outage(hoursAgo("down", 1, "a=error")),
+		broken("ended"), withFR(hoursAgo("ended", 2, "a=pass"), compiler.Skipped), hoursAgo("ended", 1, "a=pass"),
+		broken("recovered"), withFR(hoursAgo("recovered", 2, "a=pass"), compiler.Pass), hoursAgo("recovered", 1, "a=pass"),
+		hoursAgo("selected", 4, "a=pass"), with(broken("selected"), func(r *Run) { r.OneOff = true }),
+	)
+	wantStates(t, s, "listed failing "+fr, "unlisted failing "+fr, "down error "+fr+" (outage)", "ended passing", "recovered passing", "selected passing")
 }
 
 func testOverdue(t *testing.T, s *Store) {

@@ -47,6 +47,7 @@ var backendSuite = map[string]func(*testing.T, *Store){
 	"a run recalls its own series":                    testRecall,
 	"the later of two runs counts":                    testRunsWithOneAsOf,
 	"regular runs decide the state":                   testStates,
+	"a segment with no result keeps its incident":     testUnlistedSegments,
 	"a contract is overdue by its schedule or rhythm": testOverdue,
 	"a cause began with its effects":                  testCauses,
 	"a later window is no repair":                     testNextWindow,
