@@ -170,6 +170,9 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 		}
 		l.Stale = l.Stale || event.Change == history.Late
 	}
+	if l.Tracker.Newest.Compare(tracked.Position) == 0 {
+		l.endLostSegments(run)
+	}
 	for _, i := range l.Ended {
 		if tracked.Retired && i.ClosedBy == Removed { // The store may have told of this retirement first.
 			i.Message = contractRetired

@@ -9,7 +9,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/segment"
 )
+
+// longestLine is in bytes.
+const longestLine = 600
 
 // line is one of a message, and the number of changes that it stands for.
 type line struct {
@@ -27,7 +31,7 @@ func (a *Alert) lines(most int) []string {
 	var texts []string
 	rest := len(a.Checks)
 	for _, l := range all[:min(most, len(all))] {
-		texts, rest = append(texts, clip(oneLine(l.text), 600)), rest-l.changes
+		texts, rest = append(texts, clip(oneLine(l.text), longestLine)), rest-l.changes
 	}
 	if rest > 0 {
 		texts = append(texts, fmt.Sprintf("and %d more", rest))
@@ -61,6 +65,8 @@ func (a *Alert) describe(i item) string {
 		label, detail = "next window", "open since "+since+"; the window moved on, so what was wrong may still be in the table"
 	case change.Step == Excepted:
 		label = string(change.Step)
+	case change.endsSegment():
+		label, detail = string(change.Step), "open since "+since+"; "+detail
 	case change.Step.closes():
 		label, detail = string(change.Step), "open since "+since
 	case change.Expected != "":
@@ -79,5 +85,6 @@ func (a *Alert) describe(i item) string {
 		}
 		detail += "; the segment has no rows, and " + english.WordSeries(others, "and") + " broke with it"
 	}
-	return fmt.Sprintf("%s %s: %s %s", strings.ToUpper(label), change.CheckID, detail, change.Source)
+	whole, labels := segment.Split(change.CheckID)
+	return fmt.Sprintf("%s %s%s: %s %s", strings.ToUpper(label), whole, clip(labels, longestLine/2), detail, change.Source)
 }

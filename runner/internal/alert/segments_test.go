@@ -196,7 +196,43 @@ func TestSegmentsAreAdoptedFromTheStore(t *testing.T) {
 	check(runOf(shop("a"), "a=pass"), true)
 	wantLines(t, summaries,
 		`shop on prod: orders.c0{s="s4"} and 4 more segments broke s4 `, `shop on prod: orders.c0{s="s5"} broke, 5 still open s5 `,
-		`shop on prod: orders.c0{s="s5"} ended, 5 still open s5 removed`, `shop on prod: orders.c0{s="s0"} and 4 more segments ended s0 removed`)
+		`shop on prod: orders.c0{s="s5"} ended, 5 still open s5 removed`, `shop on prod: orders.c0{s="s0"} and 4 more segments left the contract s0 removed`)
+}
+
+func TestASegmentThatNoRunListsEnds(t *testing.T) {
+	n, boxes := notifier(t.TempDir(), lockedStore{}, to("team"))
+	check := func(daysAgo int, listing compiler.Status, segments int, edit func(int, int, *compiler.Result)) {
+		run := night(1, segments, edit)
+		run.AsOf = run.AsOf.AddDate(0, 0, -daysAgo)
+		run.Results = append(run.Results, compiler.Result{CheckID: "orders.segments", Object: "orders", Kind: "segments", Status: listing})
+		record(t, n, run)
+	}
+	skip := func(_, _ int, r *compiler.Result) { r.Status = compiler.Skipped }
+	check(40, compiler.Pass, 2, breakFirst(2))
+	check(20, compiler.Pass, 1, skip)
+	check(3, compiler.Skipped, 1, skip)
+	check(2, compiler.Pass, 0, nil)
+	if len(boxes[0].alerts) != 1 {
+		t.Fatalf("got %d alerts before the segment was known to be gone", len(boxes[0].alerts))
+	}
+	check(1, compiler.Pass, 1, skip)
+	check(0, compiler.Pass, 1, nil)
+	var summaries []string
+	for _, alert := range boxes[0].alerts[1:] {
+		summaries = append(summaries, fmt.Sprint(alert.Event, " ", alert.Summary))
+	}
+	wantLines(t, summaries, `improved shop on prod: orders.c0{s="s1"} ended, 1 still open`, `resolved shop on prod: orders.c0{s="s0"} recovered`)
+	if line := boxes[0].alerts[1].lines(1)[0]; !strings.HasSuffix(line, "; the segment has ended") {
+		t.Errorf("the line is %s", line)
+	}
+}
+
+func TestALongLabelLeavesRoomForTheFinding(t *testing.T) {
+	labels := segment.Labels{{Column: "s", Value: new(strings.Repeat("漢", 200))}}
+	alert := Alert{Checks: []Change{{Step: Opened, Finding: Finding{CheckID: "orders.c0" + labels.String(), Status: compiler.Fail, Message: "bad"}}}}
+	if line := alert.lines(1)[0]; !strings.HasSuffix(line, "…: bad") {
+		t.Errorf("the line is %s", line)
+	}
 }
 
 func TestAFewSegmentsStandForACauseUpstream(t *testing.T) {

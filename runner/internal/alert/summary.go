@@ -26,7 +26,7 @@ func (a *Alert) summarize(empty *Finding) {
 			recovered = append(recovered, change)
 		case change.Step == Excepted:
 			excepted = append(excepted, change)
-		case change.Step == Removed && change.Segment != nil && change.Message != contractRetired:
+		case change.endsSegment():
 			ended = append(ended, change)
 		case change.Step == Removed:
 			removed = append(removed, change)

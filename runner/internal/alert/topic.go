@@ -43,12 +43,19 @@ func (c Change) topicKey() topicKey {
 		key.kind = wholeCheck
 	case c.ClosedBy == history.NextWindow:
 		key.verb = passedInNextWindow
+	case c.endsSegment():
+		key.verb = "ended"
 	case c.Step.closes():
-		key.verb = map[Step]string{Resolved: "recovered", Excepted: "got an exception", Removed: "ended"}[c.Step]
+		key.verb = map[Step]string{Resolved: "recovered", Excepted: "got an exception", Removed: "left the contract"}[c.Step]
 	case c.EmptyObject != "":
 		key.kind, key.CheckID, key.verb = emptySegments, c.EmptyObject, ""
 	}
 	return key
+}
+
+// endsSegment tells a segment whose rows stopped coming from one that the contract no longer asks for.
+func (c Change) endsSegment() bool {
+	return c.Step == Removed && c.Segment != nil && c.Message != leftContract && c.Message != contractRetired
 }
 
 func (c Change) suffix() string {
