@@ -77,6 +77,9 @@ func (k *check) segments(r rule.Segments) (judge, error) {
 
 // addSplit keeps a split whose only fault is in one of its globs.
 func (t *table) addSplit(written rule.Split) error {
+	if written.Fault != "" {
+		return errors.New(written.Fault)
+	}
 	s := &split{Split: written, table: t, checks: map[*contracts.Term]*check{}}
 	var columns []scan.Typed
 	for _, path := range written.By {

@@ -12,16 +12,13 @@ import (
 	"github.com/assay/assay/compiler/internal/scalar"
 	"github.com/assay/assay/compiler/internal/scan"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/segment"
 	sql "github.com/assay/assay/internal/sqltree"
 )
 
-const (
-	// segmentLifetime is how many days an unlisted segment lasts without rows.
-	segmentLifetime = 28
-	// maxLabelLength keeps free text out of ids.
-	maxLabelLength = 200
-)
+// maxLabelLength keeps free text out of ids.
+const maxLabelLength = 200
 
 // roster knows which segments there are: those that have rows, are listed, or had rows lately.
 type roster struct {
@@ -68,7 +65,7 @@ func (state *segmentState) sawRowsAt(moment time.Time) {
 // findSegments takes those of the contract and the history, and asks the table for the others.
 func (s *split) findSegments() (err error) {
 	t := s.table
-	s.known, s.lifetime = map[string]*segmentState{}, segmentLifetime
+	s.known, s.lifetime = map[string]*segmentState{}, rule.SegmentLifetime
 	if s.zone, err = t.zone(t.object.Settings.Timezone); err != nil {
 		return err
 	}
@@ -133,8 +130,8 @@ func (s *split) recall() (knownUntil time.Time) {
 	for term, k := range s.checks {
 		// A segment must outlast a limit on its age, or it would end before it could fail.
 		if failsWithoutRows(term.Rule) && k.high != nil {
-			if days := int(*float(k.high) / oneDay.Seconds()); days >= segmentLifetime-1 {
-				s.lifetime = max(s.lifetime, days+segmentLifetime)
+			if days := int(*float(k.high) / oneDay.Seconds()); days >= rule.SegmentLifetime-1 {
+				s.lifetime = max(s.lifetime, days+rule.SegmentLifetime)
 			}
 		}
 		group := history.Series{CheckID: s.Group(term.CheckID), Window: s.table.windowLabel(term.Object)}

@@ -1,12 +1,12 @@
 package contracts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/rule"
 )
@@ -22,20 +22,14 @@ func (r *reader) addSegments(s scope) {
 	if !isOwn {
 		entry, _ = segmentsSetting(r.root)
 	}
-	switch entry.Key {
-	case "":
-		return
-	case segmentsKey:
-	default:
-		r.add(s, entry.Place, segmentsKey, check.Broken("there is no assay setting %q; did you mean %q?", entry.Key, segmentsKey))
-		return
-	}
 	var segments rule.Segments
 	for _, n := range entry.Value.Each() {
 		split, err := readSplit(n)
+		if entry.Key != segmentsKey {
+			err = fmt.Errorf("there is no assay setting %q; did you mean %q?", entry.Key, segmentsKey)
+		}
 		if err != nil {
-			r.add(s, n.Place, segmentsKey, check.Broken("%v", err))
-			return
+			split.Checks, split.Fault = []string{"*"}, err.Error()
 		}
 		declares := func(o *Object) bool { return r.declares(o, split.By) }
 		if !isOwn && !declares(s.object) && slices.ContainsFunc(r.contract.Objects, declares) {
@@ -44,7 +38,7 @@ func (r *reader) addSegments(s scope) {
 		split.By, split.Inherited = r.paths(s.object, split.By...), !isOwn
 		if at := slices.IndexFunc(segments.Splits, func(other rule.Split) bool { return other.Name() == split.Name() }); at >= 0 {
 			earlier := &segments.Splits[at]
-			earlier.Checks, earlier.Max = append(earlier.Checks, split.Checks...), min(earlier.Max, split.Max)
+			earlier.Checks, earlier.Max, earlier.Fault = append(earlier.Checks, split.Checks...), min(earlier.Max, split.Max), cmp.Or(earlier.Fault, split.Fault)
 		} else {
 			segments.Splits = append(segments.Splits, split)
 		}
@@ -71,20 +65,21 @@ func (r *reader) declares(object *Object, columns []rule.Path) bool {
 	})
 }
 
+// readSplit gives the columns even with an error.
 func readSplit(n *doc.Node) (split rule.Split, err error) {
+	by, ok := n.Get("by").Texts()
+	split = rule.Split{By: rule.Paths(by), Checks: []string{"*"}, Max: rule.DefaultMaxSegments}
 	for _, entry := range n.Pairs() {
 		if !slices.Contains(splitKeys, entry.Key) {
 			return split, fmt.Errorf("an entry of segments can have by, checks and max, and no %q%s", entry.Key, doc.Hint(entry.Key, splitKeys))
 		}
 	}
-	by, ok := n.Get("by").Texts()
 	if !ok || len(by) == 0 || slices.Contains(by, "") {
 		return split, errors.New("write each entry of segments like {by: country, checks: [orders.rowCount]}")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(by)))) < len(by) {
 		return split, errors.New("by names a column twice")
 	}
-	split = rule.Split{By: rule.Paths(by), Checks: []string{"*"}, Max: rule.DefaultMaxSegments}
 	if n.Has("checks") {
 		if split.Checks, ok = n.Get("checks").Texts(); !ok || len(split.Checks) == 0 {
 			return split, errors.New("checks must list check ids, or globs such as orders.*.required")

@@ -165,7 +165,7 @@ func testRecall(t *testing.T, s *Store) {
 		Runs: 4, Outages: 1,
 		Values: map[history.Series][]history.Point{
 			{CheckID: "a", Window: "1d"}: {{AsOf: night(2), Value: 2, WindowEnd: night(1)}},
-			{CheckID: "a"}:               {{AsOf: night(4), Value: 4}, {AsOf: night(6), Value: 6}},
+			{CheckID: "a"}:               {{AsOf: night(4), Value: 4}, {AsOf: night(6), Value: 6, Broken: true}},
 		},
 		Open: []history.Incident{
 			{Series: history.Series{CheckID: "b"}, OpenedAt: night(4), ToldAt: night(5)}, {Series: history.Series{CheckID: "a"}, OpenedAt: night(6), ToldAt: night(6)},

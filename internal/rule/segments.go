@@ -9,6 +9,9 @@ import (
 	"github.com/assay/assay/internal/segment"
 )
 
+// SegmentLifetime is how many days an unlisted segment lasts without rows.
+const SegmentLifetime = 28
+
 // DefaultMaxSegments is the Max of a Split that sets none, and MostSegments the highest that it may set.
 const DefaultMaxSegments, MostSegments = 1000, 10_000
 
@@ -24,6 +27,8 @@ type Split struct {
 	Max    int
 	// Inherited is set if it was written on the contract, so that a glob may be meant for another object.
 	Inherited bool
+	// Fault says how it is written wrongly. It is not judged then, and its incidents stay as they are.
+	Fault string
 }
 
 func (Segments) Traits() Traits { return Traits{Dimension: Coverage, NoFilter: true, Opaque: true} }
@@ -35,7 +40,9 @@ func (r Segments) Describe() string {
 		if slices.Contains(s.Checks, "*") {
 			parts[i] = "every check for each " + s.Name()
 		}
-		if s.Max != DefaultMaxSegments {
+		if s.Fault != "" {
+			parts[i] = "an entry that is written wrongly"
+		} else if s.Max != DefaultMaxSegments {
 			parts[i] += fmt.Sprintf(" (at most %d)", s.Max)
 		}
 	}

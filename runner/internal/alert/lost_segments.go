@@ -6,12 +6,13 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/store"
 )
 
 // lostAfter is how long a segment lasts without rows.
-const lostAfter = 28 * 24 * time.Hour
+const lostAfter = rule.SegmentLifetime * 24 * time.Hour
 
 // endLostSegments closes the incidents of segments that runs no longer list. A store that was
 // replaced knows nothing of a segment that had vanished, so no result will ever end it.

@@ -165,7 +165,7 @@ func (n naming) normal(term *contracts.Term) rule.Rule {
 	case rule.Segments:
 		m.Splits = slices.Clone(m.Splits)
 		for i, s := range m.Splits {
-			m.Splits[i] = rule.Split{By: own(s.By), Checks: slices.Compact(slices.Sorted(slices.Values(s.Checks))), Max: s.Max}
+			m.Splits[i] = rule.Split{By: own(s.By), Checks: slices.Compact(slices.Sorted(slices.Values(s.Checks))), Max: s.Max, Fault: s.Fault}
 		}
 		slices.SortFunc(m.Splits, func(a, b rule.Split) int { return cmp.Compare(a.Name(), b.Name()) })
 		return m
