@@ -15,9 +15,9 @@ import (
 type Anomaly struct {
 	CheckID string
 	// Sensitivity and Direction are in lower case, unless they hold a variable. Each is empty for its default.
-	Sensitivity, Direction string
+	Sensitivity, Direction string `json:",omitempty"`
 	// Holidays holds country codes and dates. Unless it is nil, it replaces the setting.
-	Holidays []string
+	Holidays []string `json:",omitempty"`
 }
 
 // The sensitivities and the directions.
