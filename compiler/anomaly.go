@@ -98,6 +98,7 @@ func (k *check) forecastOptions(r rule.Anomaly, watched *check) (o forecast.Opti
 	if o.Zone, err = k.zone(watched.settings().Timezone); err != nil {
 		o.Zone = time.UTC
 	}
+	_, o.Rows = watched.term.Rule.(rule.RowCount)
 	switch {
 	case watched.unit == "percent":
 		o.Kind = forecast.Percent

@@ -12,34 +12,49 @@ const (
 	settlingValues = 3
 )
 
-// run is the days since a series left its range on one side. Nothing is learnt from them while it lasts.
-type run struct {
-	side   int // 0 if there is no run.
+// streak is the days since a series left its range on one side. Nothing is learnt from them while it lasts.
+type streak struct {
+	side   int // 0 if there is no streak.
 	since  day
 	newest []outcome // Of ordinary days, up to a week's worth.
 }
 
-// last is the newest day of the run, or nil.
-func (r *run) last() *outcome {
-	if len(r.newest) == 0 {
+// last is the newest day of the streak, or nil.
+func (s *streak) last() *outcome {
+	if len(s.newest) == 0 {
 		return nil
 	}
-	return &r.newest[len(r.newest)-1]
+	return &s.newest[len(s.newest)-1]
 }
 
-// resembles reports whether a value in the range is nearer to the run's level than to the normal one.
-func (r *run) resembles(o *outcome) bool {
-	last := r.last()
+// resembles reports whether a value in the range is nearer to the streak's level than to the normal one.
+func (s *streak) resembles(o *outcome) bool {
+	last := s.last()
 	if last == nil || last.finding > Change || !last.usual.relative || !o.usual.relative || o.usual.growth != 1 {
 		return false
 	}
-	level := medianOf(r.newest, func(o outcome) float64 { return o.ratio() })
+	level := medianOf(s.newest, func(o outcome) float64 { return o.ratio() })
 	return math.Log(o.ratio())/math.Log(level) > 0.5
 }
 
-// hiddenOn reports whether a day is too quiet to show if the run goes on.
-func (r *run) hiddenOn(o *outcome) bool {
-	last := r.last()
+// continuesFault reports whether a value is like those of a streak that is mostly beyond the limit for
+// faults. Noise or a trend may take such a value within the limit, though nothing has been fixed.
+func (s *streak) continuesFault(o *outcome) bool {
+	if o.side != s.side || len(s.newest) < settlingValues || !o.usual.relative {
+		return false
+	}
+	var ratios []float64
+	for _, earlier := range s.newest {
+		if earlier.finding == FarOff {
+			ratios = append(ratios, earlier.ratio())
+		}
+	}
+	return 2*len(ratios) > len(s.newest) && math.Abs(math.Log(o.ratio()/median(ratios))) < usualWidth
+}
+
+// hiddenOn reports whether a day is too quiet to show if the streak goes on.
+func (s *streak) hiddenOn(o *outcome) bool {
+	last := s.last()
 	if last == nil || o.usual.relative || last.usual.centre == 0 {
 		return false
 	}
@@ -49,33 +64,33 @@ func (r *run) hiddenOn(o *outcome) bool {
 }
 
 // keepOut stops the allowances for a trend or a holiday from reaching a fault that is under way.
-func (r *run) keepOut(o *outcome) {
-	last := r.last()
+func (s *streak) keepOut(o *outcome) {
+	last := s.last()
 	if last == nil || last.finding <= Change || last.usual.centre <= 0 || o.usual.centre <= 0 {
 		return
 	}
 	halfway := o.usual.centre * math.Sqrt(max(last.ratio(), 1.0/400))
-	if r.side < 0 {
+	if s.side < 0 {
 		o.low = max(o.low, min(o.usual.low, halfway))
 	} else {
 		o.high = min(o.high, max(o.usual.high, halfway))
 	}
 }
 
-func (m *model) extendRun(o *outcome) {
-	if o.side != 0 && o.side != m.run.side {
-		m.endRun()
-		m.run.side, m.run.since = o.side, o.day
+func (m *model) extendStreak(o *outcome) {
+	if o.side != 0 && o.side != m.streak.side {
+		m.endStreak()
+		m.streak.side, m.streak.since = o.side, o.day
 	}
 	if o.isOrdinary() {
-		m.run.newest = keepLast(m.run.newest, *o, settlingDays)
+		m.streak.newest = keepLast(m.streak.newest, *o, settlingDays)
 	}
 }
 
-// endRun learns what it can from a run that did not last.
-func (m *model) endRun() {
-	ended := m.run
-	m.run = run{}
+// endStreak learns what it can from a streak that did not last.
+func (m *model) endStreak() {
+	ended := m.streak
+	m.streak = streak{}
 	for i := range ended.newest {
 		o := &ended.newest[i]
 		switch {
@@ -122,25 +137,42 @@ func (e *estimate) rounded() float64 {
 
 func (m *model) isFault(o outcome) bool { return o.finding > Change && !m.ignores(o.side) }
 
-// settle makes the run's level normal if it has lasted a week and is no fault.
-func (m *model) settle(today day) {
-	r := m.run
-	if len(r.newest) < settlingValues || today-r.since < settlingDays {
-		return
+// settle makes the streak's level normal if it has lasted a week, goes on today, and is no fault.
+func (m *model) settle(o *outcome) bool {
+	since, days := m.streak.since, m.streak.newest
+	if len(days) < settlingValues || o.day-since < settlingDays || m.isFault(*o) {
+		return false
+	}
+	if o.side != m.streak.side && (o.side != 0 || !m.streak.resembles(o)) {
+		return false
 	}
 	// Noise may take a day or two of a change beyond the limit for faults.
-	changed := slices.DeleteFunc(slices.Clone(r.newest), m.isFault)
-	if len(changed) < len(r.newest)-len(r.newest)/4 {
-		return
+	changed := slices.DeleteFunc(slices.Clone(days), m.isFault)
+	if len(changed) < len(days)-len(days)/4 {
+		return false
+	}
+	if m.former = nil; changed[len(changed)-1].finding > Change {
+		m.former = &o.usual.weekdays
 	}
 	s := shiftOf(changed)
 	m.apply(s)
-	for _, o := range changed {
-		if s.factor == 0 || math.Abs(math.Log(o.ratio()/s.factor)) <= o.usual.width {
-			m.learn(o.sample)
+	for _, c := range changed {
+		if math.Abs(math.Log(c.ratio()/s.factor)) <= c.usual.width {
+			m.learn(c.sample)
 		}
 	}
-	m.settled.since, m.settled.until = r.since, today+settlingDays
+	m.settled.since, m.settled.until = since, o.day+settlingDays
+	return true
+}
+
+// isReturn reports whether a value is back at the level from before a fault on an ignored side.
+func (m *model) isReturn(o *outcome) bool {
+	if m.former == nil {
+		return false
+	}
+	quietest, busiest := m.former.extremes()
+	size := math.Abs(o.value)
+	return size >= quietest/2 && size <= 2*busiest && (size > 0 || busiest == 0)
 }
 
 // shift moves a series to a new level.
@@ -148,6 +180,8 @@ type shift struct {
 	sample // The new level on one day.
 	// factor multiplies the samples. If it is 0, they say nothing about the new level and are replaced.
 	factor float64
+	// days are those that show the new level.
+	days []sample
 	// oneWeekday leaves the other weekdays as they are.
 	oneWeekday bool
 }
@@ -155,14 +189,15 @@ type shift struct {
 // shiftOf is the shift to the level of some days.
 func shiftOf(days []outcome) shift {
 	last := days[len(days)-1]
+	s := shift{sample: last.sample}
 	var ratios []float64
 	for _, o := range days {
+		s.days = append(s.days, o.sample)
 		if o.usual.relative && o.ratio() > 0 {
 			ratios = append(ratios, o.ratio())
 		}
 	}
-	s := shift{sample: last.sample, factor: median(ratios)}
-	if s.factor != 0 && last.usual.relative {
+	if s.factor = median(ratios); s.factor != 0 && last.usual.relative {
 		s.value = last.usual.centre * s.factor
 		if last.usual.counts {
 			s.value = math.Round(s.value)
@@ -185,12 +220,16 @@ func (m *model) shiftTo(today day, value float64) (s shift, needed bool) {
 	if !o.isOrdinary() || !o.usual.relative {
 		tolerance = math.Log(faultFactor)
 	}
-	alike := slices.DeleteFunc(slices.Clone(m.run.newest), func(earlier outcome) bool {
-		return !(math.Abs(math.Log(earlier.ratio()/o.ratio())) <= tolerance)
+	alike := slices.DeleteFunc(slices.Clone(m.streak.newest), func(earlier outcome) bool {
+		ratio := earlier.ratio() / o.ratio()
+		if o.usual.centre == 0 {
+			ratio = earlier.value / value
+		}
+		return !(math.Abs(math.Log(ratio)) <= tolerance)
 	})
 	s = shiftOf(append(alike, o))
 	// It is about one weekday if only that one keeps failing, or if it is too quiet to speak for the others.
-	if len(m.run.newest) <= 1 {
+	if len(m.streak.newest) <= 1 {
 		misses := m.misses[today.Weekday()]
 		_, busiest := o.usual.weekdays.extremes()
 		repeated := len(misses) > 1 && misses[0].side == o.side && misses[len(misses)-1].finding == o.finding
@@ -198,6 +237,18 @@ func (m *model) shiftTo(today day, value float64) (s shift, needed bool) {
 		s.oneWeekday = repeated || quiet
 	}
 	return s, true
+}
+
+// allowForNewLevel covers all values since the samples were replaced, until a weekday has two of its own.
+func (m *model) allowForNewLevel(o *outcome) {
+	if m.first != nil || len(m.samples) >= minDays || !o.usual.rareWeekday || o.usual.constant {
+		return
+	}
+	for _, s := range m.samples {
+		if s.value != 0 {
+			o.allow(s.value, minWidth)
+		}
+	}
 }
 
 func (m *model) apply(s shift) {
@@ -214,17 +265,20 @@ func (m *model) apply(s shift) {
 				m.samples[i].value *= s.factor
 			}
 		}
-		m.misses[s.day.Weekday()], m.run = nil, run{}
+		m.misses[s.day.Weekday()], m.streak = nil, streak{}
 		return
 	}
-	m.run, m.misses, m.settled.until = run{}, [7][]outcome{}, 0
+	m.streak, m.misses, m.settled.until = streak{}, [7][]outcome{}, 0
 	if s.factor != 0 {
 		m.closeGap(m.gapBefore(s.day), s.factor)
 		m.largest *= s.factor
 		return
 	}
-	m.samples, m.errors, m.emptied, m.largest, m.whole = m.samples[:0], nil, nil, 0, -1
+	m.samples, m.first, m.errors, m.emptied, m.largest, m.whole = m.samples[:0], nil, nil, nil, 0, -1
 	clear(m.occasions)
 	clear(m.peaks)
 	m.learn(s.sample)
+	for _, earlier := range s.days {
+		m.learn(earlier)
+	}
 }

@@ -206,3 +206,43 @@ func TestReplayingGivesTheSameVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestNeitherATrendNorNoiseEndsAFault(t *testing.T) {
+	f := newFeed(t, plain, func(day int) float64 { return 1000 + 10*float64(day) }, 0.03)
+	f.expect(Normal, 20, 1)
+	f.expect(FarOff, 90, 1.0/6)
+}
+
+func TestAChangeThatEndsAfterAWeekIsNotLearnt(t *testing.T) {
+	forEachShape(t, func(t *testing.T, f *feed) {
+		f.expect(Change, 7, 0.5)
+		f.expect(Normal, 14, 1)
+		f.expect(Change, 6, 0.5)
+		f.expect(FellToZero, 3, 0)
+		f.expect(Normal, 14, 1)
+	})
+}
+
+func TestTheEndOfAnIgnoredFaultIsNoFault(t *testing.T) {
+	for factor, options := range map[float64]Options{100: {Zone: time.UTC, IgnoreRises: true}, 0: {Zone: time.UTC, IgnoreFalls: true}} {
+		f := newFeed(t, options, shapes["flat"], 0.03)
+		f.expect(Normal, 30, 1)
+		f.expect(Normal, 10, factor)
+		f.expect(Change, 7, 1)
+		f.expect(Normal, 30, 1)
+	}
+}
+
+func TestAnAcceptedRateKeepsItsSpread(t *testing.T) {
+	f := newFeed(t, Options{Zone: time.UTC, Kind: Percent}, nil, 0)
+	rates := []float64{0.6, 1.5, 0.9, 1.2, 0.5}
+	for day := range 60 {
+		value := 0.0
+		if day >= 20 {
+			value = rates[day%len(rates)]
+		}
+		if v := f.value(value, day == 29); (v.Finding == LeftConstant) != (day >= 20 && day < 29) || v.Finding == Change {
+			t.Fatalf("day %d gives %+v", day, v)
+		}
+	}
+}

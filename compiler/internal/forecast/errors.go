@@ -46,6 +46,9 @@ func (m *model) widths(l line, today day, weekdays profile) (down, up float64) {
 	}
 	if len(sizes) < neededErrors {
 		width := max(l.width(), m.leastWidth())
+		if len(m.samples) == maxDays {
+			width = min(width, max(1.5*quietestWidth, 14*l.stdError)) // Four weeks are enough to show a quiet series.
+		}
 		return width, width
 	}
 	typical := nth(sizes, len(sizes)/2)

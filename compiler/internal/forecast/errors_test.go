@@ -106,3 +106,27 @@ func BenchmarkThreeYears(b *testing.B) {
 		}
 	}
 }
+
+func TestASteadyCountIsWatchedClosely(t *testing.T) {
+	for _, s := range []shape{shapes["flat"], func(day int) float64 { return float64(300 + day%3) }} {
+		for _, days := range []int{30, 90} {
+			f := newFeed(t, plain, s, 0)
+			f.expect(Normal, days, 1)
+			f.expect(Change, 1, 0.9)
+			f.expect(Normal, 1, 1.04)
+		}
+	}
+}
+
+func TestOutagesDoNotMakeASegmentIntermittent(t *testing.T) {
+	for level, lastOutage := range map[float64]Finding{500: FellToZero, 50: Normal} {
+		f := newFeed(t, segmentOptions, func(int) float64 { return level }, 0.03)
+		f.expect(Normal, 30, 1)
+		for range 3 {
+			f.expect(FellToZero, 2, 0)
+			f.expect(Normal, 6, 1)
+		}
+		f.expect(lastOutage, 7, 0)
+		f.expect(FellToZero, 60, 0)
+	}
+}

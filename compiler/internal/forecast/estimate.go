@@ -10,6 +10,8 @@ const (
 	smallCount = 20
 	// steadyCount is the count from which a series can show a trend or a weekly pattern.
 	steadyCount = 12
+	// fewRows is by how much even the steadiest count may vary.
+	fewRows = 6
 	// unlikely is the chance below which a spell of zeros is a fault. It is that of one zero among counts of 8.
 	unlikely = 0.0004
 )
@@ -30,8 +32,11 @@ type estimate struct {
 	counts   bool
 	// relative means that the values are large, and of one sign, so that their ratios mean something.
 	relative bool
+	inLogs   bool // The centre was fitted to logarithms.
 	constant bool
-	small    bool // It is a small or intermittent segment.
+	// rareWeekday means that the day's weekday has fewer than two samples.
+	rareWeekday bool
+	small       bool // It is a small or intermittent segment.
 }
 
 // profile is the median magnitude of each weekday, starting with the forecast's. It is NaN for one without values.
@@ -59,6 +64,7 @@ func (m *model) estimate(today day, counts bool) estimate {
 	}
 	e := estimate{counts: counts, growth: 1, width: usualWidth}
 	w := byWeekday(samples, &sorted)
+	e.rareWeekday = len(w[0]) < 2
 	for weekday, own := range w {
 		if e.weekdays[weekday] = medianOf(own, magnitude); len(own) == 0 {
 			e.weekdays[weekday] = math.NaN()
@@ -113,7 +119,7 @@ func chanceOfAnotherZero(samples []sample) float64 {
 // keepsConstant reports whether a series that has had just one value is expected to keep it exactly.
 func (m *model) keepsConstant(value float64, counts bool) bool {
 	switch {
-	case value != 0 && len(m.samples) < minDays:
+	case value != 0 && len(m.samples) < minDays && m.first == nil:
 		return false
 	case counts:
 		return value == 0 && m.Kind == Offenders && !m.Segment
@@ -139,11 +145,13 @@ func similarDays(samples []sample, w *week, weekdays profile, counts bool) (like
 	var isQuiet [7]bool
 	busy := 0
 	for weekday, own := range w {
-		if isQuiet[weekday] = len(own) > 1 && weekdays[weekday] <= quiet; !isQuiet[weekday] {
+		// One quiet value may be an outlier, unless it is half of a weekend.
+		confirmed := len(own) > 1 || weekdays[(weekday+1)%7] <= quiet || weekdays[(weekday+6)%7] <= quiet
+		if isQuiet[weekday] = confirmed && weekdays[weekday] <= quiet; !isQuiet[weekday] {
 			busy += len(own)
 		}
 	}
-	if like = samples; busy >= minDays/2 {
+	if like = samples; busy >= min(minDays/2, len(samples)/2+1) {
 		if like = slices.DeleteFunc(samples, func(s sample) bool { return isQuiet[s.weekday()] != isQuiet[0] }); isQuiet[0] {
 			return like, true
 		}
@@ -175,11 +183,15 @@ func (m *model) fitLogs(e *estimate, samples []sample, today, gap day) (stdError
 		e.growth = growth
 	}
 	low, high := p.low+correction, p.high+correction
-	e.centre, e.relative = math.Exp(low/2+high/2), true
+	e.centre, e.relative, e.inLogs = math.Exp(low/2+high/2), true, true
 	down, up := m.widths(p.line, today, e.weekdays)
 	if e.counts {
 		// A count varies by chance, unless the series is clearly steadier than that.
-		chance := min(3.3/math.Sqrt(medianOf(samples, magnitude)), max(usualWidth, 10*p.stdError))
+		usual, least := medianOf(samples, magnitude), usualWidth
+		if len(samples) >= 3*7 {
+			least = min(least, fewRows/usual)
+		}
+		chance := min(3.3/math.Sqrt(usual), max(least, 10*p.stdError))
 		down, up = max(down, chance), max(up, chance)
 	}
 	e.width, e.noise = down*m.Scale, 4*p.stdError

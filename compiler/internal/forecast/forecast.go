@@ -24,6 +24,8 @@ type Options struct {
 	Zone     *time.Location // Whose days count.
 	Holidays *holiday.Calendar
 	Kind     Kind
+	// Rows marks a row count, whose zeros before its first rows are no level to keep.
+	Rows bool
 	// Segment marks one of many series of a check, among which the small ones get more room.
 	Segment bool
 	// Scale multiplies the range's width. 0 means 1.

@@ -19,7 +19,7 @@ const (
 // model is what a series has shown so far, at one value a day.
 type model struct {
 	Options
-	days   int // How many it has observed.
+	first  []sample // The days before it was ready, with the holidays among them. A new level clears them.
 	newest sample
 	ready  bool // It has enough days to judge.
 
@@ -32,9 +32,10 @@ type model struct {
 	occasions map[holiday.Occasion][]occurrence
 	peaks     map[monthDay]peak
 
-	run     run
+	streak  streak
 	misses  [7][]outcome // For each weekday, the anomalies since it was last normal.
 	settled struct{ since, until day }
+	former  *profile // The levels before a fault on an ignored side became normal.
 
 	compared *outcome // Of the value that was judged last, which a backfill observes next.
 }
@@ -64,7 +65,14 @@ func (m *model) compare(today day, value float64) outcome {
 	if m.compared != nil && m.compared.sample == (sample{today, value}) {
 		return *m.compared
 	}
-	m.settle(today)
+	o := m.place(today, value)
+	if m.settle(&o) {
+		return m.place(today, value)
+	}
+	return o
+}
+
+func (m *model) place(today day, value float64) outcome {
 	counts := m.Kind != Percent && isWhole(value) && (m.whole < 0 || m.whole >= maxDays)
 	o := outcome{sample: sample{today, value}, usual: m.estimate(today, counts), occasion: m.Holidays.On(today)}
 	o.low, o.high = o.usual.low, o.usual.high
@@ -75,7 +83,9 @@ func (m *model) compare(today day, value float64) outcome {
 		m.allowForOccasion(&o)
 	}
 	m.allowForPeak(&o)
-	m.run.keepOut(&o)
+	m.allowForRareWeekday(&o)
+	m.allowForNewLevel(&o)
+	m.streak.keepOut(&o)
 	o.round()
 	switch {
 	case value < o.low:
@@ -83,7 +93,7 @@ func (m *model) compare(today day, value float64) outcome {
 	case value > o.high:
 		o.side = 1
 	}
-	o.finding = o.classify()
+	o.finding = m.classify(&o)
 	return o
 }
 
@@ -104,11 +114,13 @@ func (o *outcome) round() {
 	o.low, o.high = low, high
 }
 
-func (o *outcome) classify() Finding {
+func (m *model) classify(o *outcome) Finding {
 	e := &o.usual
 	switch {
 	case o.side == 0:
 		return Normal
+	case m.isReturn(o):
+		return Change
 	case e.constant:
 		return LeftConstant
 	case o.value == 0:
@@ -118,7 +130,8 @@ func (o *outcome) classify() Finding {
 	case e.centre == 0 && e.size == 0:
 		return LeftConstant
 	case math.Abs(o.value) > faultFactor*max(math.Abs(e.centre), e.size),
-		(e.relative || e.low > 0) && o.ratio() < 1.0/faultFactor:
+		(e.relative || e.low > 0) && o.ratio() < 1.0/faultFactor,
+		m.streak.continuesFault(o):
 		return FarOff
 	}
 	return Change
@@ -132,7 +145,7 @@ func (m *model) lacking() int {
 	if m.ready {
 		return 0
 	}
-	return max(0, minDays-m.days, minDays/2-len(m.samples))
+	return max(0, minDays-len(m.first), minDays/2-len(m.ordinaryFirst()))
 }
 
 func (m *model) judge(today day, value float64) Verdict {
@@ -147,8 +160,8 @@ func (m *model) judge(today day, value float64) Verdict {
 	}
 	switch {
 	case o.side != 0 && !m.ignores(o.side):
-		if v.Finding = o.finding; m.run.side == o.side {
-			v.Since = m.run.since.String()
+		if v.Finding = o.finding; m.streak.side == o.side {
+			v.Since = m.streak.since.String()
 		}
 	case today < m.settled.until && m.settled.until != 0:
 		v.Since = m.settled.since.String()
@@ -158,40 +171,34 @@ func (m *model) judge(today day, value float64) Verdict {
 
 // observe learns from a day's value, as far as it is normal.
 func (m *model) observe(today day, value float64) {
-	defer func() { m.days, m.newest = m.days+1, sample{today, value} }()
+	defer func() { m.newest = sample{today, value} }()
 	if !m.ready {
-		if m.Holidays.On(today) == (holiday.Occasion{}) {
-			m.learn(sample{today, value})
-		}
-		m.judged = 0
-		if m.ready = m.days+1 >= minDays && len(m.samples) >= minDays/2; m.ready {
-			m.findFirstPeak()
-		}
+		m.observeFirst(sample{today, value})
 		return
 	}
 	o := m.compare(today, value)
 	if !o.isOrdinary() {
 		m.recordOccasion(&o)
 		if o.side != 0 {
-			m.extendRun(&o)
-		} else if len(m.run.newest) == 0 {
-			m.endRun()
+			m.extendStreak(&o)
+		} else if len(m.streak.newest) == 0 {
+			m.endStreak()
 		}
 		return
 	}
 	m.recordIntermittence(&o)
 	if o.side == 0 && o.peak && value > o.usual.high {
-		if m.run.side == 0 {
+		if m.streak.side == 0 {
 			m.recordPeak(&o)
 		}
 		return
 	}
 	switch {
-	case o.side != 0 && !o.isNoise() || m.run.resembles(&o):
-		m.extendRun(&o)
-	case m.run.hiddenOn(&o):
+	case o.side != 0 && !o.isNoise() || m.streak.resembles(&o):
+		m.extendStreak(&o)
+	case m.streak.hiddenOn(&o):
 	default:
-		m.endRun()
+		m.endStreak()
 		m.learnNormal(&o)
 	}
 }
@@ -211,7 +218,7 @@ func (m *model) learnNormal(o *outcome) {
 			growth = max(min(1, o.usual.growth), min(o.ratio(), max(1, o.usual.growth)))
 		}
 		m.closeGap(gap, growth)
-	} else if o.usual.noise > 0 && o.value > 0 {
+	} else if o.usual.inLogs && o.value > 0 {
 		m.recordError(o)
 	}
 	m.learn(o.sample)

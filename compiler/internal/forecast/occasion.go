@@ -55,6 +55,9 @@ func (m *model) allowForOccasion(o *outcome) {
 		case fellOnBusier:
 			o.allow(min(toWeek, max(toWeekday, e.centre)), width)
 			o.allow(math.Sqrt(toWeekday*e.centre), width)
+			if o.occasion.IsHoliday() {
+				o.allow(toWeekday, width) // Some series lose the same share of a quiet day.
+			}
 		case fellOnQuieter && o.occasion.IsHoliday():
 			o.allow(toWeek, width)
 		case fellOnQuieter:
@@ -84,7 +87,7 @@ func (o *outcome) allowForUnseen() {
 func (m *model) recordOccasion(o *outcome) {
 	plausible := *o
 	plausible.allowForUnseen()
-	if len(m.run.newest) == 0 && o.usual.relative && o.value >= plausible.low && o.value <= plausible.high {
+	if len(m.streak.newest) == 0 && o.usual.relative && o.value >= plausible.low && o.value <= plausible.high {
 		m.occasions[o.occasion] = keepLast(m.occasions[o.occasion], occurrenceOf(o), keptOccurrences)
 	}
 }

@@ -103,3 +103,9 @@ func TestAUnitErrorIsNoMonthlyPeak(t *testing.T) {
 	f.until("2026-02-28")
 	f.expect(Change, 1, 2)
 }
+
+func TestAHolidayMayLowerAWeekendToo(t *testing.T) {
+	f := newFeed(t, withHolidays(t, "US"), shapes["weekly"], 0.03)
+	f.until("2026-07-03")
+	f.expect(Normal, 2, 0.3) // Observed on the Friday.
+}
