@@ -223,6 +223,9 @@ func (s *split) nextDay(day int, withRows []string) (found rosterDay) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.known)) {
 		state := s.known[name]
+		if w != nil && !state.hasRows && state.lastRowsAt.After(start) {
+			state.lastRowsAt = start // An earlier run's window overlaps this one.
+		}
 		state.ended = !lasts(state)
 		found.segments = append(found.segments, *state)
 		if state.hasRows = false; state.ended {
