@@ -92,7 +92,7 @@ func (d *drift) addEarlierRows(in scope) error {
 	d.rows, _ = d.table.rows(true, []*subject{d.of})
 	d.rows = d.table.limitToWindow(d.rows, w.between(slices.Concat(edges, w.edges)...))
 	if in.rows.By != nil {
-		d.rows.By = d.split.ever
+		d.rows.By = d.split.byAnyAge
 	}
 	d.how.IsNow, d.how.Buckets, d.how.Earlier = sql.Compare{Left: w.column.Expr, Op: rule.GreaterOrEqual, Right: w.edge(0)}, len(w.edges)-1, days
 	return nil

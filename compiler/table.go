@@ -135,8 +135,8 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 		return s, t.windowErr
 	}
 	if k.split != nil && k.split.table == t {
-		if s.rows.By = k.split.now; reach == wholeTable && t.window != nil {
-			s.rows.By = k.split.ever
+		if s.rows.By = k.split.byCurrent; reach == wholeTable && t.window != nil {
+			s.rows.By = k.split.byAnyAge
 		}
 	}
 	if reach == inWindow && t.window != nil {

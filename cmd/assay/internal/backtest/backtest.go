@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/store"
 )
@@ -180,7 +181,7 @@ func (s Series) judge(row Row, term *contracts.Term, first time.Time) Row {
 	}
 	limits := limitsOf(term, measured)
 	worst := slices.MaxFunc(measured, func(a, b Day) int {
-		return cmp.Or(cmp.Compare(gravity[a.Status], gravity[b.Status]), cmp.Compare(limits.excess(a), limits.excess(b)))
+		return cmp.Or(history.Compare(b.Status, a.Status), cmp.Compare(limits.excess(a), limits.excess(b)))
 	})
 	row.WorstDay = &WorstDay{first.AddDate(0, 0, worst.Number).Format(time.DateOnly), worst.Status, worst.Value, worst.Expected, worst.Message}
 	if !s.HasDailyRange() {
@@ -189,5 +190,3 @@ func (s Series) judge(row Row, term *contracts.Term, first time.Time) Row {
 	row.Tightest, row.NoTightest = limits.tightest(measured, needed)
 	return row
 }
-
-var gravity = map[compiler.Status]int{compiler.Warn: 1, compiler.Fail: 2}

@@ -20,21 +20,21 @@ import (
 // maxLabelLength keeps free text out of ids.
 const maxLabelLength = 200
 
-// roster knows which segments there are: those that have rows, are listed, or had rows lately.
-type roster struct {
+// knownSegments are those that have rows, are listed, or had rows lately.
+type knownSegments struct {
 	known    map[string]*segmentState
 	lifetime int // In days.
 	zone     *time.Location
 	// present counts each segment's rows, and unnamed those with a label that is no single value.
 	// newest is the time of its last row before the window. The last two may be nil.
 	present, unnamed, newest *scan.Measure
-	// lostEarlier is set if the rows before the window had too many values to follow.
-	lostEarlier bool
+	// tooManyEarlier is set if the rows before the window had too many values to follow.
+	tooManyEarlier bool
 	// days is filled once the measures have values.
-	days []rosterDay
+	days []segmentsOfDay
 }
 
-type rosterDay struct {
+type segmentsOfDay struct {
 	segments []segmentState
 	err      error
 }
@@ -49,7 +49,7 @@ type segmentState struct {
 	hasRows, ended bool
 }
 
-func (r *roster) state(name string) *segmentState {
+func (r *knownSegments) state(name string) *segmentState {
 	if r.known[name] == nil {
 		r.known[name] = &segmentState{name: name, labels: segment.Parse(name).Object()}
 	}
@@ -84,7 +84,7 @@ func (s *split) findSegments() (err error) {
 	if err != nil {
 		return err
 	}
-	all.By = s.now
+	all.By = s.byCurrent
 	measure := func(rows scan.Rows, spec scan.Spec) *scan.Measure {
 		s.measures = append(s.measures, t.planner.Measure(rows, spec))
 		return s.measures[len(s.measures)-1]
@@ -106,7 +106,7 @@ func (s *split) findSegments() (err error) {
 	}
 	if from := s.unknownSince(knownUntil); from.Before(w.edges[0]) {
 		earlier := t.limitToWindow(all, w.between(from, w.edges[0]))
-		earlier.Bucket, earlier.By = nil, s.ever
+		earlier.Bucket, earlier.By = nil, s.byAnyAge
 		s.newest = measure(earlier, scan.Aggregate{Func: sql.Max, Then: sql.EpochMicros, Of: w.column.Expr})
 	}
 	return nil
@@ -179,9 +179,9 @@ func (s *split) addEarlierRows(withRows []string) {
 	for group := range s.newest.Groups() {
 		names = append(names, group.Segment)
 	}
-	s.lostEarlier = s.newest.Err != nil || countDistinct(names) > s.Max
+	s.tooManyEarlier = s.newest.Err != nil || countDistinct(names) > s.Max
 	for group := range s.newest.Groups() {
-		if s.known[group.Segment] == nil && (s.lostEarlier || checkLength(group.Segment) != nil) {
+		if s.known[group.Segment] == nil && (s.tooManyEarlier || checkLength(group.Segment) != nil) {
 			continue
 		}
 		// A date is read as the end of its day.
@@ -198,7 +198,7 @@ func countDistinct(names []string) int {
 }
 
 // nextDay learns nothing from a day that it refuses.
-func (s *split) nextDay(day int, withRows []string) (found rosterDay) {
+func (s *split) nextDay(day int, withRows []string) (found segmentsOfDay) {
 	start, end, w := s.table.AsOf, s.table.AsOf, s.table.window
 	if w != nil {
 		start, end = w.edges[day], w.edges[day+1]
