@@ -20,18 +20,13 @@ func (d pastDays) title(colors palette) string {
 	return colors.bold(strings.TrimSuffix(wrap(title, ""), "\n")) + "\n"
 }
 
-// labelled starts an entry: a label in the colour of a status, and the names of checks.
-func labelled(status compiler.Status, label, names string, colors palette) string {
-	return "\n" + colors.status(status, label) + wrap(names, resultIndent)[len(label):]
-}
-
 // summariseDays shows, for each check that did not always pass, how often and over what range.
 func summariseDays(days pastDays, colors palette) string {
 	text, steady := days.title(colors), 0
 	for _, check := range backtest.ByCheck(days.Runs) {
 		broken := slices.DeleteFunc(check.Segments, func(s backtest.Series) bool { return brokenDays(s) == 0 })
 		slices.SortStableFunc(broken, func(a, b backtest.Series) int { return cmp.Compare(brokenDays(b), brokenDays(a)) })
-		shown := broken[:min(len(broken), history.FewSegments)]
+		shown, rest := history.Few(broken)
 		if check.Whole != nil && worstOf(check.Whole) != compiler.Pass {
 			shown = slices.Concat([]backtest.Series{check.Whole}, shown)
 		}
@@ -42,8 +37,8 @@ func summariseDays(days pastDays, colors palette) string {
 			worst := worstOf(s)
 			text += labelled(worst, statusLabels[worst], s[0].CheckID, colors) + wrap(describeSeries(s, worst), resultIndent)
 		}
-		if rest := len(broken) - history.FewSegments; rest > 0 {
-			text += wrap(fmt.Sprintf("and %s of %s did not always pass", quantity(rest, "more segment"), check.ID), resultIndent)
+		if len(rest) > 0 {
+			text += wrap(fmt.Sprintf("and %s of %s did not always pass", quantity(len(rest), "more segment"), check.ID), resultIndent)
 		}
 	}
 	text += fmt.Sprintf("\n%s passed on every day that could be measured%s\n", quantity(steady, "check"), colors.faint(cost(days.Runs[0])))

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/cmd/assay/internal/schemas"
+	"github.com/assay/assay/cmd/assay/internal/shell"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/draft"
@@ -102,23 +103,14 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 	if err := a.emit(f.output, func(palette) []byte { return text }); err != nil {
 		return err
 	}
-	if command := d.Backfill(asArgument(f.output)); command != "" {
+	file := "FILE" // Only the user knows where standard output goes.
+	if f.output != "" && f.output != "-" {
+		file = shell.Command(f.output)
+	}
+	if command := d.Backfill(file); command != "" {
 		fmt.Fprintf(a.stderr, "The draft watches daily volume. To give that its history, run:\n  %s\n", printable(command))
 	}
 	return nil
-}
-
-var plainPath = regexp.MustCompile(`^[\w./-]+$`)
-
-// asArgument spells the output for a shell, or is FILE where only the user knows it.
-func asArgument(output string) string {
-	switch {
-	case output == "" || output == "-":
-		return "FILE"
-	case plainPath.MatchString(output):
-		return output
-	}
-	return "'" + strings.ReplaceAll(output, "'", `'\''`) + "'"
 }
 
 func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f initFlags) error {

@@ -50,11 +50,15 @@ func renderTable(runs []store.Run, sampled samples, all bool, colors palette) []
 	return out.Bytes()
 }
 
+// labelled starts an entry: a label in the colour of a status, and the names of checks.
+func labelled(status compiler.Status, label, names string, colors palette) string {
+	names = wrap(names, resultIndent)
+	return "\n" + colors.status(status, label) + names[min(len(label), len(names)):]
+}
+
 func writeGroup(out *bytes.Buffer, group []compiler.Result, all bool, colors palette) {
 	r := group[0]
-	label := statusLabels[r.Status]
-	names := wrap(namesOf(group, all), resultIndent)
-	fmt.Fprintf(out, "\n%s%s", colors.status(r.Status, label), names[min(len(label), len(names)):])
+	out.WriteString(labelled(r.Status, statusLabels[r.Status], namesOf(group, all), colors))
 	out.WriteString(wrap(r.Message, resultIndent))
 
 	var facts []string

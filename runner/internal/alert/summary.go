@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/compiler"
@@ -13,33 +12,47 @@ import (
 	"github.com/assay/assay/internal/segment"
 )
 
-const passedInNextWindow = "passed in the next window, which is no repair"
+// verb is what a message says has happened to a check.
+type verb string
+
+const (
+	verbBroke      verb = "broke"
+	verbRecovered  verb = "recovered"
+	verbNextWindow verb = "passed in the next window, which is no repair"
+	verbExcepted   verb = "got an exception"
+	verbRemoved    verb = "left the contract"
+	verbEnded      verb = "ended"
+)
+
+func (c Change) verb() verb {
+	switch {
+	case c.ClosedBy == history.NextWindow:
+		return verbNextWindow
+	case c.Step == Resolved:
+		return verbRecovered
+	case c.Step == Excepted:
+		return verbExcepted
+	case c.endsSegment():
+		return verbEnded
+	case c.Step == Removed:
+		return verbRemoved
+	}
+	return verbBroke
+}
 
 // summarize starts with the finding of an empty table or window, if there is one, since the rest follows from it.
 func (a *Alert) summarize(empty *Finding) {
-	var broken, recovered, movedOn, excepted, removed, ended []Change
+	byVerb := map[verb][]Change{}
 	for _, change := range a.Checks {
-		switch {
-		case change.ClosedBy == history.NextWindow:
-			movedOn = append(movedOn, change)
-		case change.Step == Resolved:
-			recovered = append(recovered, change)
-		case change.Step == Excepted:
-			excepted = append(excepted, change)
-		case change.endsSegment():
-			ended = append(ended, change)
-		case change.Step == Removed:
-			removed = append(removed, change)
-		default:
-			broken = append(broken, change)
-		}
+		byVerb[change.verb()] = append(byVerb[change.verb()], change)
 	}
+	broken, removed := byVerb[verbBroke], byVerb[verbRemoved]
 	var parts []string
-	say := func(changes []Change, phrase string, alone map[string]string) {
+	say := func(changes []Change, phrase verb, alone map[string]string) {
 		if len(changes) == 1 && alone[changes[0].CheckID] != "" {
 			parts = append(parts, alone[changes[0].CheckID])
 		} else if len(changes) > 0 {
-			parts = append(parts, named(changes)+" "+phrase)
+			parts = append(parts, named(changes)+" "+string(phrase))
 		}
 	}
 	others := a.Open - len(broken)
@@ -57,17 +70,17 @@ func (a *Alert) summarize(empty *Finding) {
 	case all(func(c Change) bool { return c.GrewFrom != nil }):
 		say(broken, "got at least ten times worse", nil)
 	default:
-		say(broken, "broke", nil)
+		say(broken, verbBroke, nil)
 	}
-	say(recovered, "recovered", map[string]string{history.OutageCheck: "the data can be read again", history.OverdueCheck: "it is checked again"})
-	say(movedOn, passedInNextWindow, nil)
-	say(excepted, "got an exception", nil)
+	say(byVerb[verbRecovered], verbRecovered, map[string]string{history.OutageCheck: "the data can be read again", history.OverdueCheck: "it is checked again"})
+	say(byVerb[verbNextWindow], verbNextWindow, nil)
+	say(byVerb[verbExcepted], verbExcepted, nil)
 	if len(removed) > 0 && removed[0].Message == contractRetired {
 		parts = append(parts, contractRetired)
 	} else {
-		say(removed, "left the contract", nil)
+		say(removed, verbRemoved, nil)
 	}
-	say(ended, "ended", nil)
+	say(byVerb[verbEnded], verbEnded, nil)
 	if others > 0 {
 		parts = append(parts, fmt.Sprintf("%d still open", others))
 	}
@@ -104,7 +117,7 @@ func emptySegmentsIn(broken []Change) (parts []string, others []Change) {
 		}
 		text := t.CheckID + clip(t.items[0][0].suffix(), longestLabels)
 		if more := len(t.items) - 1; more > 0 {
-			text += " and " + counted(more, "more segment") + " have no rows"
+			text += " and " + english.Plural(more, "more segment", "") + " have no rows"
 		} else {
 			text += " has no rows"
 		}
@@ -139,17 +152,13 @@ func named(changes []Change) string {
 	}
 	switch more := len(changes) - len(wholes) - 1; {
 	case len(segments) > 1:
-		parts = append(parts, worst, counted(len(segments)-1, "more segment"))
+		parts = append(parts, worst, english.Plural(len(segments)-1, "more segment", ""))
 	case more > 0:
-		parts = append(parts, worst, counted(more, "more check")+" of that segment")
+		parts = append(parts, worst, english.Plural(more, "more check", "")+" of that segment")
 	case worst != "":
 		parts = append(parts, worst)
 	}
 	return english.WordSeries(parts, "and")
-}
-
-func counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
 // addAffected names the contracts downstream whose incidents are folded into this alert.

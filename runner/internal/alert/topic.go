@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/segment"
 )
@@ -20,7 +22,7 @@ type topicKey struct {
 	kind topicKind
 	// Series has the whole check or, for emptySegments, the object.
 	history.Series
-	verb string
+	verb verb
 }
 
 // topicKind is in the order of a message, so that no number of segments hides a whole check.
@@ -37,17 +39,11 @@ type item []Change
 
 func (c Change) topicKey() topicKey {
 	whole, suffix := segment.Split(c.CheckID)
-	key := topicKey{checkSegments, history.Series{CheckID: whole, Window: c.Window}, "broke"}
+	key := topicKey{checkSegments, history.Series{CheckID: whole, Window: c.Window}, c.verb()}
 	switch {
 	case suffix == "":
 		key.kind = wholeCheck
-	case c.ClosedBy == history.NextWindow:
-		key.verb = passedInNextWindow
-	case c.endsSegment():
-		key.verb = "ended"
-	case c.Step.closes():
-		key.verb = map[Step]string{Resolved: "recovered", Excepted: "got an exception", Removed: "left the contract"}[c.Step]
-	case c.EmptyObject != "":
+	case key.verb == verbBroke && c.EmptyObject != "":
 		key.kind, key.CheckID, key.verb = emptySegments, c.EmptyObject, ""
 	}
 	return key
@@ -128,9 +124,9 @@ func changesOf(topics []topic, each int) []Change {
 // rest counts the segments that follow the first so many.
 func (t topic) rest(named int) string {
 	n := len(t.items) - named
-	switch text := fmt.Sprintf("and %s of %s ", counted(n, "more segment"), t.CheckID); {
+	switch text := fmt.Sprintf("and %s of %s ", english.Plural(n, "more segment", ""), t.CheckID); {
 	case t.kind != emptySegments:
-		return text + t.verb
+		return text + string(t.verb)
 	case n == 1:
 		return text + "has no rows"
 	default:

@@ -1,11 +1,12 @@
 package backtest
 
 import (
-	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/internal/rule"
-	"github.com/assay/assay/internal/segment"
-	"github.com/assay/assay/store"
 	"slices"
+
+	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/internal/rule"
+	"github.com/assay/assay/store"
 )
 
 // Day is a result, and the place of its run among the days.
@@ -37,21 +38,13 @@ func ByCheck(runs []store.Run) []Check {
 			series[r.CheckID] = append(series[r.CheckID], Day{r, number})
 		}
 	}
+	all := make([]Series, len(ids))
+	for i, id := range ids {
+		all[i] = series[id]
+	}
 	var checks []Check
-	place := map[string]int{}
-	for _, id := range ids {
-		whole, s := id, series[id]
-		if s[0].Segment != nil {
-			whole, _ = segment.Split(id)
-		}
-		if _, seen := place[whole]; !seen {
-			place[whole], checks = len(checks), append(checks, Check{ID: whole})
-		}
-		if check := &checks[place[whole]]; s[0].Segment == nil {
-			check.Whole = s
-		} else {
-			check.Segments = append(check.Segments, s)
-		}
+	for _, c := range history.ByCheck(all, func(s Series) history.Series { return history.Series{CheckID: s[0].CheckID} }) {
+		checks = append(checks, Check{ID: c.CheckID, Whole: slices.Concat(c.Whole...), Segments: c.Segments})
 	}
 	return checks
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
@@ -42,10 +43,7 @@ func Segments(counts map[compiler.Status]int, total int, afterOthers bool) strin
 			parts = append(parts, humanize.Comma(int64(n))+" "+verb)
 		}
 	}
-	text := humanize.Comma(int64(total)) + " segment"
-	if total != 1 {
-		text += "s"
-	}
+	text := english.Plural(total, "segment", "")
 	if afterOthers {
 		text = "and " + humanize.Comma(int64(sum)) + " more of " + text
 	} else if sum < total {
