@@ -79,7 +79,7 @@ func (w *watch) recall(at values, until time.Time) *watchedSeries {
 			failed[momentOf(p).UnixNano()] = true
 		}
 	}
-	for _, p := range replayed[forecast.CalmStart(replayed, func(i int) bool { return failed[replayed[i].At.UnixNano()] }):] {
+	for _, p := range replayed[forecast.ReplayStart(replayed, func(i int) bool { return failed[replayed[i].At.UnixNano()] }):] {
 		s.Add(p)
 	}
 	return s

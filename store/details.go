@@ -43,8 +43,8 @@ func (s *Store) ContractDetails(ctx context.Context, contractID, server string, 
 	return s.ContractDetailsFor(ctx, contractID, server, last, nil)
 }
 
-// ContractDetailsFor is ContractDetails for contracts with many segments. Only the segments whose ids
-// choose gives get their Recent and their figures from the slo view. It sees each contract without those.
+// ContractDetailsFor is ContractDetails for contracts with many segments. It calls choose with each contract
+// before reading any history. A segment gets its Recent and its figures from the slo view only if choose returns its id.
 func (s *Store) ContractDetailsFor(ctx context.Context, contractID, server string, last int, choose func(ContractDetail) []string) (all []ContractDetail, err error) {
 	r := detailReader{where: "TRUE"}
 	if contractID != "" {
@@ -147,7 +147,7 @@ func (r detailReader) addHistory(ctx context.Context, all []ContractDetail, last
 	return err
 }
 
-// chosenSeries is what a condition needs to hold for the chosen segments too.
+// chosenSeries is an OR clause for the series that choose names, or empty if there are none.
 func chosenSeries(all []ContractDetail, choose func(ContractDetail) []string) string {
 	var series []string
 	for _, d := range all {

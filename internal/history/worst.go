@@ -26,8 +26,8 @@ func (s Standing) Compare(other Standing) int {
 		cmp.Compare(other.rows(), s.rows()), cmp.Compare(s.CheckID, other.CheckID))
 }
 
-// excess is the distance to the limit, times its share of the larger of the two. Where each segment has limits of its
-// own, a large one that vanished so comes before a small one, and both before a larger one that is barely outside.
+// excess is the distance to the limit, times its share of the larger of the two. With a range for each segment,
+// that puts a large one that vanished before a small one, and both before a larger one that is barely outside.
 func (s Standing) excess() float64 {
 	var limit float64
 	switch {
@@ -89,7 +89,7 @@ func Ranked[T any](items []T, standingOf func(T) Standing) []Segmented[T] {
 	return checks
 }
 
-// Few parts segments that are ranked into those to name and those to count.
+// Few divides ranked segments into those to name and those to count.
 func Few[T any](segments []T) (named, rest []T) {
 	n := min(len(segments), FewSegments)
 	return segments[:n:n], segments[n:]

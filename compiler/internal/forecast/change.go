@@ -63,8 +63,8 @@ func (s *streak) hiddenOn(o *outcome) bool {
 	return o.usual.weekdays[0] <= busiest/3 && shifted >= o.low && shifted <= o.high
 }
 
-// keepOut stops the allowances for a trend or a holiday from reaching a fault that is under way.
-func (s *streak) keepOut(o *outcome) {
+// limitAllowances stops the allowances for a trend or a holiday from reaching a fault that is under way.
+func (s *streak) limitAllowances(o *outcome) {
 	last := s.last()
 	if last == nil || last.finding <= Change || last.usual.centre <= 0 || o.usual.centre <= 0 {
 		return

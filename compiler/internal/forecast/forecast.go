@@ -42,9 +42,9 @@ type Point struct {
 	Accepted bool
 }
 
-// CalmStart is the index from which a series whose beginning is lost can be replayed. The first
+// ReplayStart is the index from which a series whose beginning is lost can be replayed. The first
 // days of a replay are taken as normal, so they must hold no value that was accepted or failed.
-func CalmStart(points []Point, failed func(index int) bool) int {
+func ReplayStart(points []Point, failed func(index int) bool) int {
 	start := 0
 	for i, p := range points {
 		switch {

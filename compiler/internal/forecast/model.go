@@ -85,7 +85,7 @@ func (m *model) place(today day, value float64) outcome {
 	m.allowForPeak(&o)
 	m.allowForRareWeekday(&o)
 	m.allowForNewLevel(&o)
-	m.streak.keepOut(&o)
+	m.streak.limitAllowances(&o)
 	o.round()
 	switch {
 	case value < o.low:

@@ -159,7 +159,8 @@ type Measure struct {
 	authored bool
 	checks   []string
 
-	// bySegment is the same measure for each segment, if this one can be computed from that. whole leads back.
+	// bySegment is the same measure for each segment, if this one can be computed from that.
+	// That one has this one as its whole.
 	bySegment, whole *Measure
 
 	batch int // Measures share a statement only within a batch.

@@ -22,8 +22,8 @@ func rowsDueIn(run store.Run) rowsDue {
 	return due
 }
 
-// isMissed reports whether a segment's check broke with no rows to judge.
-func (due rowsDue) isMissed(r compiler.Result) bool {
+// brokeWithoutRows reports whether a segment's check broke with no rows to judge.
+func (due rowsDue) brokeWithoutRows(r compiler.Result) bool {
 	if r.Segment == nil || r.Status != compiler.Fail && r.Status != compiler.Warn {
 		return false
 	}

@@ -151,7 +151,7 @@ func (l *ledger) add(contract *contracts.Contract, run store.Run, mayAlert bool)
 			finding = Finding{Message: "the data can be read again"}
 		case event.CheckID == history.OutageCheck:
 			finding, affected = Finding{Severity: "error", Message: run.Outage}, run.Results
-		case due.isMissed(result) && finding.rows() == 0:
+		case due.brokeWithoutRows(result) && finding.rows() == 0:
 			finding.EmptyObject = result.Object
 		}
 		if i := l.open(event.Series); i != nil && event.Change == history.Continued {

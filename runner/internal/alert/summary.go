@@ -132,7 +132,7 @@ func emptySegmentsIn(broken []Change) (parts []string, others []Change) {
 // longestLabels leaves room in a subject line for what happened.
 const longestLabels = 80
 
-// named counts the whole checks and the segments, and names the worst of those, which comes first.
+// named counts the whole checks and the segments, and names the first segment, which is the worst.
 func named(changes []Change) string {
 	var wholes, parts []string
 	var worst string

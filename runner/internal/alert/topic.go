@@ -61,7 +61,7 @@ func (c Change) suffix() string {
 
 func compareChanges(a, b Change) int { return a.standing().Compare(b.standing()) }
 
-// countsRowsFirst lets a count of rows speak for an empty segment, since its limits tell a large one from a small one.
+// countsRowsFirst ranks an empty segment by its count of rows, since its limits tell a large one from a small one.
 func countsRowsFirst(c Change) int {
 	if c.Unit == "rows" {
 		return 0
