@@ -36,6 +36,9 @@ type Config struct {
 	// Dashboard is the address at which people open it, for links in alerts.
 	Dashboard string `yaml:"dashboard"`
 
+	Publish        []Catalog      `yaml:"publish"`
+	SchemaRegistry SchemaRegistry `yaml:"schemaRegistry"`
+
 	Connections map[string]Connection `yaml:"connections"`
 }
 
