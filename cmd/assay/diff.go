@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/cmd/assay/internal/diff"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/contracts/diff"
 )
 
 func (a *app) diffCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/assay/assay/cmd/assay/internal/diff"
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/contracts/diff"
 )
 
 // diffReport is a comparison, and where its two sides came from.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/assay/assay/cmd/assay/internal/diff"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/contracts/diff"
 )
 
 func parse(t testing.TB, path, text string) *contracts.Contract {
@@ -273,7 +273,7 @@ func TestWhoIsTouched(t *testing.T) {
 }
 
 func TestExamplesEqualTheirReorderedAndConvertedSelves(t *testing.T) {
-	paths, err := contracts.Find("../../../../contracts/examples")
+	paths, err := contracts.Find("../examples")
 	if err != nil {
 		t.Fatal(err)
 	}

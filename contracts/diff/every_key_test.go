@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/cmd/assay/internal/diff"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/contracts/diff"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/standardtest"
 )
