@@ -20,7 +20,7 @@ import (
 type check struct {
 	*compilation
 	term  *contracts.Term
-	table *table // Nil for a term of the whole contract.
+	table *table // Nil for a term of the whole contract, or one about the schema registry.
 	split *split // Set if the check is judged for each of its segments, and not for the whole.
 
 	// problem says why the term cannot be measured. If it is nil, judge is set.
@@ -105,10 +105,12 @@ func (c *compilation) check(term *contracts.Term) *check { return c.checkBy(term
 
 func (c *compilation) checkBy(term *contracts.Term, by *split) *check {
 	k := &check{compilation: c, term: term, split: by}
-	if k.problem = c.Inputs.Unreachable; k.problem != nil {
+	_, inRegistry := term.Rule.(rule.Subject)
+	if c.Inputs.Unreachable != nil && !inRegistry {
+		k.problem = c.Inputs.Unreachable
 		return k
 	}
-	if term.Object != nil {
+	if term.Object != nil && !inRegistry {
 		k.table = c.table(term.Object)
 	}
 	k.judge, k.problem = k.build()

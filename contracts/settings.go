@@ -16,10 +16,10 @@ import (
 	"github.com/assay/assay/internal/vars"
 )
 
-const settingsProperty = "assay"
+const settingsProperty, subjectKey = "assay", "subject"
 
 var settingKeys = []string{"schedule", "timezone", "window", "windowColumn", "windowKeys", "lookback", "deliverySpan",
-	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions", "holidays", segmentsKey}
+	"objective", "additionalProperties", "tier", "noticePeriod", "consumers", "dependsOn", "exceptions", "holidays", segmentsKey, subjectKey}
 
 // customProperty is the value of an element's custom property, or nil.
 func customProperty(n *doc.Node, name string) *doc.Node {
@@ -174,22 +174,34 @@ func readConsumers(n *doc.Node) (consumers []Consumer, err error) {
 	return consumers, err
 }
 
-// addAdditionalProperties adds the term that an object's setting, or else the
-// contract's, asks for.
-func (r *reader) addAdditionalProperties(s scope) {
-	const key = "additionalProperties"
+// termSetting finds an object's setting, or else the contract's, that asks for a term. A misspelt
+// one, or one of its other names, gets a term that says so.
+func (r *reader) termSetting(s scope, key string, otherNames ...string) (_ doc.Entry, found bool) {
 	for _, entry := range slices.Backward(slices.Concat(ownSettings(r.root), ownSettings(r.nodes[s]))) {
-		allowed, ok := entry.Value.Bool()
-		switch {
-		case doc.Nearest(entry.Key, []string{key, "additionalFields"}) == "":
-			continue
-		case entry.Key != key:
+		if entry.Key == key {
+			return entry, true
+		} else if doc.Nearest(entry.Key, append(otherNames, key)) != "" {
 			r.add(s, entry.Place, entry.Key, check.Unmeasurable("there is no assay setting %q; did you mean %q?", entry.Key, key))
-		case !ok:
-			r.add(s, entry.Place, key, check.Broken("%s must be true or false", key))
-		case !allowed:
-			r.add(s, entry.Place, key, rule.NoExtraColumns{})
+			break
 		}
-		return
+	}
+	return doc.Entry{}, false
+}
+
+func (r *reader) addAdditionalProperties(s scope) {
+	entry, found := r.termSetting(s, "additionalProperties", "additionalFields")
+	if allowed, ok := entry.Value.Bool(); found && !ok {
+		r.add(s, entry.Place, entry.Key, check.Broken("%s must be true or false", entry.Key))
+	} else if found && !allowed {
+		r.add(s, entry.Place, entry.Key, rule.NoExtraColumns{})
+	}
+}
+
+func (r *reader) addSubject(s scope) {
+	entry, found := r.termSetting(s, subjectKey)
+	if name := strings.TrimSpace(entry.Value.String()); found && name == "" {
+		r.add(s, entry.Place, entry.Key, check.Broken("subject needs the name of one subject in the schema registry"))
+	} else if found {
+		r.add(s, entry.Place, entry.Key, rule.Subject{Name: name})
 	}
 }

@@ -29,6 +29,7 @@ func (r *reader) readObjectTerms(s scope) {
 	n := r.nodes[s]
 	r.add(s, n.Place, "exists", rule.Exists{})
 	r.addAdditionalProperties(s)
+	r.addSubject(s)
 	r.addUnknownKeys(s, n)
 	for _, entry := range n.Entries {
 		switch entry.Key {

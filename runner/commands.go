@@ -6,6 +6,8 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/badrows"
+	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/runner/internal/schemas"
 	"github.com/assay/assay/store"
 )
 
@@ -30,4 +32,9 @@ func (c commands) RunAndList(ctx context.Context, contract *contracts.Contract, 
 // Server gives the name that a run with these options is stored under, and a key for its place.
 func (c commands) Server(contract *contracts.Contract, options Options) (name, key string, err error) {
 	return c.server(contract, options)
+}
+
+// Import drafts a contract from the schema in a file. The server may be empty.
+func (c commands) Import(ctx context.Context, from string, server contracts.Server) (*draft.Contract, error) {
+	return schemas.Read(from, server)
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/cmd/assay/internal/schemas"
 	"github.com/assay/assay/cmd/assay/internal/shell"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
@@ -41,19 +40,21 @@ what the data bears out today, and gives the evidence in comments. With no TABLE
 it takes all in the schema.
 
 With --from it reads a dbt schema.yml, a JSON Schema, an Avro schema or a .proto
-file instead, and lists what it could not carry over. A DATA_FILE, --db or
---server then only becomes the contract's server.`,
+file instead, or registry:SUBJECT from the schema registry in assay.yaml, and
+lists what it could not carry over. A DATA_FILE, --db or --server then only
+becomes the contract's server.`,
 		Example: `  assay init --db shop.duckdb orders customers --output shop.odcs.yaml
   assay init --server warehouse orders --max-bytes 10GB
   assay init 'deliveries/orders-*.csv'
-  assay init --from models/schema.yml --db dev.duckdb`,
+  assay init --from models/schema.yml --db dev.duckdb
+  assay init --from registry:orders-value --server warehouse`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.draftContract(cmd.Context(), args, f) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.db, "db", "", "profile tables in this DuckDB `FILE`")
 	flags.StringVar(&f.server, "server", "", "profile tables through the connection of this `NAME` in assay.yaml")
 	flags.StringVar(&f.schema, "schema", "", "look in the schema or dataset of this `NAME`")
-	flags.StringVar(&f.from, "from", "", "draft from the schema in this `FILE`")
+	flags.StringVar(&f.from, "from", "", "draft from the schema in this `FILE`, or in registry:SUBJECT")
 	flags.BoolVar(&f.schemaOnly, "schema-only", false, "take only names and types, and scan no table")
 	flags.StringVar(&f.maxBytes, "max-bytes", "", "run nothing that takes the bill past this `SIZE`, such as 10GB")
 	flags.StringVar(&f.timeout, "timeout", "", "give up after this `TIME`, such as 90s or 10m")
@@ -78,7 +79,7 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 	if f.from == "" {
 		err = a.profile(ctx, d, tables, f)
 	} else {
-		d, err = importSchema(d.Server, tables, f.from)
+		d, err = a.importSchema(ctx, d.Server, tables, f.from)
 	}
 	if err != nil {
 		return err
@@ -129,8 +130,8 @@ func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f
 	return r.Commands().Profile(ctx, d, tables, f.schemaOnly, options) //nolint:staticcheck // Its types are internal, so it has no exported twin.
 }
 
-func importSchema(server contracts.Server, tables []string, from string) (*draft.Contract, error) {
-	d, err := schemas.Read(from, server)
+func (a *app) importSchema(ctx context.Context, server contracts.Server, tables []string, from string) (*draft.Contract, error) {
+	d, err := runner.New(a.config).Commands().Import(ctx, from, server) //nolint:staticcheck // Its types are internal, so it has no exported twin.
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func wantValidDraft(t *testing.T, has string, args ...string) {
 }
 
 func TestDraftsFromSchemasMeetTheStandard(t *testing.T) {
-	archives, err := filepath.Glob("internal/schemas/testdata/*.txtar")
+	archives, err := filepath.Glob("../../runner/internal/schemas/testdata/*.txtar")
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no archives: %v", err)
 	}

@@ -49,6 +49,8 @@ type Labels struct {
 type Object struct {
 	Name, PhysicalName, Description string
 	Tags                            []string
+	Subject                         string // In the schema registry.
+	Source                          Source
 
 	Properties []*Property
 	Rules      []Rule
@@ -86,6 +88,18 @@ type Property struct {
 	Items      *Property
 	// Evidence says why the terms were proposed.
 	Evidence []string
+	Source   Source
+}
+
+// Source is what a schema says beyond the draft. It is not written, and serves to compare the schema with a contract.
+type Source struct {
+	// Types replaces the draft's type: the branches of a union, or a type that ODCS 3.1 lacks.
+	Types  []contracts.LogicalType
+	Values *Property // Of a map.
+	// NeverNull marks a value that has a default in place of null, and NoPresence one that the format cannot make required.
+	NeverNull, NoPresence bool
+	// Unread says why nothing is certain about the value, and UnreadMembers why it may have members that are not listed.
+	Unread, UnreadMembers string
 }
 
 // Option is one of a property's logicalTypeOptions.

@@ -157,8 +157,12 @@ func (m Member) node() *yaml.Node {
 func (o *Object) node() *yaml.Node {
 	m := newMapping().text("name", o.Name).text("physicalName", o.PhysicalName).text("description", o.Description).
 		set("tags", inline(Texts(o.Tags))).set("properties", list(o.Properties, (*Property).node)).set("quality", list(o.Rules, Rule.node))
+	settings := newMapping().text("subject", o.Subject)
 	if o.Closed {
-		m.set("customProperties", custom("assay", newMapping().set("additionalProperties", Scalar{Text: "false", Bare: true}.node()).Node))
+		settings.set("additionalProperties", Scalar{Text: "false", Bare: true}.node())
+	}
+	if len(settings.Content) > 0 {
+		m.set("customProperties", custom("assay", settings.Node))
 	}
 	return m.Node
 }

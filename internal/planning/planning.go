@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/measures"
 	"github.com/assay/assay/internal/sqltree"
@@ -21,15 +22,26 @@ type Inputs = Site
 type Site struct {
 	// Catalog describes a table. It gives nil, with no error, for one that is absent.
 	Catalog func(name string) (*sqltree.Table, error)
-	// Unreachable, if set, is the error of every check.
+	// Unreachable, if set, is the error of every check that needs the server.
 	Unreachable error
 	Variables   *vars.Resolver
 	History     *history.History
+	// Subjects compares the object of a rule.Subject term with its subject. It is nil if no registry is to be asked.
+	Subjects func(*contracts.Term) (SubjectComparison, error)
 	// Tuned allows a plan of several rounds, in which cheap answers decide what to ask next.
 	Tuned bool
 	// Days makes the plan a backfill of that many one-day windows from the date First.
 	Days  int
 	First time.Time
+}
+
+// SubjectComparison is what the latest schema of a subject does to an object's promises.
+type SubjectComparison struct {
+	Version int
+	// Breaks and Warnings each name a field and what changed. Warnings are about terms that only warn.
+	Breaks, Warnings []string
+	// Unstated names the promises that the schema neither keeps nor breaks.
+	Unstated []string
 }
 
 // Statement is one query of a run, and the way to give the plan its outcome.

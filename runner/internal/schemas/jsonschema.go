@@ -45,7 +45,7 @@ func (im *importer) readJSONSchema(root *doc.Node) error {
 		return errors.New(need)
 	}
 	labelTable(object, p.Labels)
-	object.Closed = r.closes(schema)
+	object.Closed, object.Source = r.closes(schema), p.Source
 	im.Objects = append(im.Objects, object)
 	return nil
 }
@@ -107,6 +107,9 @@ var (
 	textFormats   = []string{"email", "uuid", "uri", "hostname", "ipv4", "ipv6"}
 )
 
+// forbidsNull holds for a schema that allows null only by naming it.
+func forbidsNull(s *jsonschema.Schema) bool { return s.Types != nil || s.Enum != nil || s.Const != nil }
+
 // fill reports whether the value is sure not to be null.
 func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (notNull bool) {
 	parts, nullable := r.parts(s, path, nil)
@@ -122,8 +125,9 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 		case part.Properties != nil:
 			p.Type = cmp.Or(p.Type, contracts.TypeObject)
 		}
-		notNull = notNull || part.Types != nil || part.Enum != nil || part.Const != nil
+		notNull = notNull || forbidsNull(part)
 	}
+	notNull = r.describeSource(p, parts, path) || notNull
 	// The type is settled before any option, since it decides which are allowed.
 	for _, part := range parts {
 		if moment := momentFormats[r.written(part).Word("format")]; moment != "" && p.Type == contracts.TypeString && !r.onlyRefers(part) {
@@ -134,7 +138,7 @@ func (r jsonReader) fill(p *draft.Property, s *jsonschema.Schema, path string) (
 	mayBeRequired := map[*draft.Property]bool{}
 	for _, part := range parts {
 		r.constrain(p, part, path)
-		entered := r.within(part.Location, path, func() {
+		entered := r.within(p, part.Location, path, func() {
 			r.noteUnsupported(p, part, path, len(r.entered) == 1 && part == s)
 			if mayHold(p, contracts.TypeObject) {
 				required = append(required, part.Required...)

@@ -34,6 +34,10 @@ type importer struct {
 	// entered holds the named types on the way to the current one.
 	entered []string
 	owned   []*ownership
+	// registered is set for a schema from a registry, which may refer to nothing but its references.
+	registered *Registered
+	// wanted holds the names of records to draft even if they are only parts of others.
+	wanted []string
 }
 
 // Read drafts a contract from a dbt properties file, a JSON Schema, an Avro schema or a .proto file.
@@ -45,13 +49,18 @@ func Read(path string, server contracts.Server) (*draft.Contract, error) {
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	im := &importer{Contract: &draft.Contract{Origin: filepath.Base(path), Server: server}, path: path, stem: stem, text: text}
-	switch err = im.read(); {
+	return im.finish(path, im.read())
+}
+
+// finish gives the draft of the schema of that name, whose reading ended with err.
+func (im *importer) finish(name string, err error) (*draft.Contract, error) {
+	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	case im.properties > maxProperties:
-		return nil, fmt.Errorf("%s has more than the limit of %d properties", path, maxProperties)
+		return nil, fmt.Errorf("%s has more than the limit of %d properties", name, maxProperties)
 	case len(im.Objects) == 0:
-		return nil, fmt.Errorf("%s describes no table, record or message", path)
+		return nil, fmt.Errorf("%s describes no table, record or message", name)
 	}
 	im.ID = im.Objects[0].Name
 	im.resolveOwners()
@@ -113,9 +122,10 @@ func (im *importer) parse(name string, text []byte) (*doc.Node, error) {
 }
 
 // within runs read inside a named type. It reports false instead if that type is inside itself.
-func (im *importer) within(name, path string, read func()) bool {
+func (im *importer) within(p *draft.Property, name, path string, read func()) bool {
 	if slices.Contains(im.entered, name) {
 		im.Notef("%s: its members, because its type contains itself", path)
+		p.Source.UnreadMembers = "its type contains itself"
 		return false
 	}
 	if im.properties <= maxProperties {
@@ -124,6 +134,13 @@ func (im *importer) within(name, path string, read func()) bool {
 		im.entered = im.entered[:len(im.entered)-1]
 	}
 	return true
+}
+
+// unnoted reads what the draft leaves out whole, so that its details need no notes.
+func (im *importer) unnoted(read func()) {
+	notes := len(im.Notes)
+	read()
+	im.Notes = im.Notes[:notes]
 }
 
 // property finds or adds the property of that name.

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,12 +46,17 @@ func newJSONFiles(im *importer) *jsonFiles {
 
 var knownDialect = regexp.MustCompile(`^https?://json-schema\.org/(draft/(2020-12|2019-09)/|draft-0[467]/)?schema#?$`)
 
+func fileURL(path string) (*url.URL, error) {
+	path, err := filepath.Abs(path)
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}, err
+}
+
 // add compiles a file. One that names no known dialect is read in the latest that allows it.
 func (f *jsonFiles) add(path string, root *doc.Node) (schema *jsonschema.Schema, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	address, err := fileURL(path)
+	if err != nil {
 		return nil, err
 	}
-	address := &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	file := address.String()
 	if dialect := root.Word("$schema"); dialect != "" && !knownDialect.MatchString(dialect) {
 		f.Notef("%s: what its $schema %s adds to JSON Schema", filepath.Base(path), dialect)
@@ -158,6 +164,8 @@ var (
 	errNoFile   = errors.New("there is no such file")
 	errNoTarget = errors.New("it points to nothing")
 	errNoSchema = errors.New("it is not a valid schema")
+
+	errNoReference = errors.New("it is not among the subject's references")
 )
 
 // follow gives what a schema's $ref points to, or nil if it has none.
@@ -170,24 +178,13 @@ func (f *jsonFiles) follow(s *jsonschema.Schema) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, errNoTarget
 	}
-	resource := withFragment(target, "").String()
-	if _, known := f.named[resource]; !known {
-		// Under an $id that is a URL, a relative reference may still be to a file beside this one that has the $id it means.
-		file, _ := url.Parse(from.file)
-		beside, _ := file.Parse(ref)
-		if target.Scheme == "file" {
-			beside = target
-		}
-		err = f.load(withFragment(beside, ""))
+	find := f.findFile
+	if f.registered != nil {
+		find = f.findReference
 	}
-	to, known := f.named[resource]
-	switch {
-	case !known && target.Scheme == "file" && err != nil:
+	to, err := find(from, ref, target)
+	if err != nil {
 		return nil, err
-	case !known && target.Scheme == "file":
-		to = f.named[(&url.URL{Scheme: "file", Path: target.Path}).String()]
-	case !known:
-		return nil, errRemote
 	}
 	if target.Fragment == "" || target.Fragment[0] == '/' {
 		to.pointer += target.Fragment
@@ -202,6 +199,51 @@ func (f *jsonFiles) follow(s *jsonschema.Schema) (*jsonschema.Schema, error) {
 		return nil, errNoSchema
 	}
 	return schema, nil
+}
+
+// findFile gives the schema that a $ref names without its fragment.
+func (f *jsonFiles) findFile(from jsonPlace, ref string, target *url.URL) (_ jsonPlace, err error) {
+	resource := withFragment(target, "").String()
+	if _, known := f.named[resource]; !known {
+		// Under an $id that is a URL, a relative reference may still be to a file beside this one that has the $id it means.
+		file, _ := url.Parse(from.file)
+		beside, _ := file.Parse(ref)
+		if target.Scheme == "file" {
+			beside = target
+		}
+		err = f.load(withFragment(beside, ""))
+	}
+	switch to, known := f.named[resource]; {
+	case known:
+		return to, nil
+	case target.Scheme == "file":
+		return f.named[(&url.URL{Scheme: "file", Path: target.Path}).String()], err
+	}
+	return jsonPlace{}, errRemote
+}
+
+// findReference is findFile for a schema from a registry. It reads no file.
+func (f *jsonFiles) findReference(from jsonPlace, ref string, target *url.URL) (jsonPlace, error) {
+	resource := withFragment(target, "").String()
+	written, _, _ := strings.Cut(ref, "#")
+	at := slices.IndexFunc(f.registered.References, func(r Reference) bool {
+		named, err := f.bases[from].Parse(r.Name)
+		return written != "" && (r.Name == written || err == nil && withFragment(named, "").String() == resource)
+	})
+	if to, known := f.named[resource]; at < 0 && known {
+		return to, nil
+	} else if at < 0 {
+		return to, errNoReference
+	}
+	path, reference := "/references/"+strconv.Itoa(at), f.registered.References[at]
+	address, err := fileURL(path)
+	if err == nil && f.compilers[address.String()] == nil {
+		err = f.addText(path, reference.Name, []byte(reference.Text))
+	}
+	if err != nil {
+		return jsonPlace{}, err
+	}
+	return jsonPlace{file: address.String()}, nil
 }
 
 // load reads a local file, once.
@@ -221,7 +263,11 @@ func (f *jsonFiles) load(address *url.URL) (err error) {
 	} else if err != nil {
 		return errors.New("its file cannot be read")
 	}
-	root, err := f.parse(filepath.Base(path), text)
+	return f.addText(path, filepath.Base(path), text)
+}
+
+func (f *jsonFiles) addText(path, name string, text []byte) error {
+	root, err := f.parse(name, text)
 	if err == nil {
 		_, err = f.add(path, root)
 	}

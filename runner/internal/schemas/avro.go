@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,7 +35,15 @@ type avroReader struct {
 }
 
 func (im *importer) readAvro() error {
-	schema, err := avro.Parse(string(im.text))
+	var types avro.SchemaCache
+	if im.registered != nil {
+		for _, reference := range im.registered.References {
+			if _, err := types.Parse(reference.Text); err != nil {
+				return fmt.Errorf("its reference %s: %w", reference.Name, err)
+			}
+		}
+	}
+	schema, err := types.Parse(string(im.text))
 	if err != nil {
 		return err
 	}
@@ -44,7 +53,7 @@ func (im *importer) readAvro() error {
 		records = records[0].Branches
 	}
 	for _, record := range records {
-		if record.Type != "record" {
+		if record = r.resolve(record); record.Type != "record" {
 			if record.Type != "null" {
 				im.Notef("%s, which is not a record", cmp.Or(record.Name, record.Type))
 			}
@@ -130,12 +139,37 @@ func (r avroReader) inheritSensitivity(p *draft.Property, node avro.SchemaNode, 
 	}
 }
 
+// avroLogicalType is a key of avroTypes, or empty if the type has no known logical type.
+func avroLogicalType(node avro.SchemaNode) string {
+	if !slices.Contains(avroLogicalTypes, node.LogicalType) {
+		return ""
+	}
+	logical, _, _ := strings.Cut(node.LogicalType, "-")
+	return logical
+}
+
+// exactAvroType also tells apart the types that a draft writes alike, or not at all.
+func exactAvroType(node avro.SchemaNode) contracts.LogicalType {
+	switch logical := avroLogicalType(node); {
+	case logical == "decimal" && node.Scale == 0:
+		return contracts.TypeInteger
+	case node.Type == "map", node.Type == "null":
+		return contracts.LogicalType(node.Type)
+	default:
+		return cmp.Or(avroTypes[logical], avroTypes[node.Type], contracts.TypeBytes)
+	}
+}
+
 func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 	p.Required = node.Type != "null"
 	if node.Branches != nil {
 		values := slices.DeleteFunc(slices.Clone(node.Branches), func(b avro.SchemaNode) bool { return b.Type == "null" })
 		if p.Required = len(values) == len(node.Branches); len(values) != 1 {
 			r.Notef("%s: its type, which is a union", path)
+			p.Source.UnreadMembers = "its type is a union"
+			for _, branch := range values {
+				p.Source.Types = append(p.Source.Types, exactAvroType(r.resolve(branch)))
+			}
 			r.inheritSensitivity(p, node, map[string]bool{})
 			return
 		}
@@ -143,12 +177,11 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 	}
 	node = r.resolve(node)
 	r.label(&p.Labels, path, avroAnnotations(node.Props))
-	logical, _, _ := strings.Cut(node.LogicalType, "-")
-	if !slices.Contains(avroLogicalTypes, node.LogicalType) && node.LogicalType != "" {
+	logical := avroLogicalType(node)
+	if logical == "" && node.LogicalType != "" {
 		r.Notef("%s: the logical type %s", path, node.LogicalType)
-		logical = ""
 	}
-	p.Type = cmp.Or(avroTypes[logical], avroTypes[node.Type])
+	p.Type, p.Source.Types = cmp.Or(avroTypes[logical], avroTypes[node.Type]), []contracts.LogicalType{exactAvroType(node)}
 	switch {
 	case logical == "uuid":
 		p.Options = append(p.Options, draft.Option{Name: "format", Value: draft.Scalar{Text: "uuid"}})
@@ -161,9 +194,11 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 		r.fill(p.Items, *node.Items, path+"[]")
 	case node.Type == "map":
 		r.Notef("%s: the type of the map's values", path)
+		p.Source.Values = &draft.Property{}
+		r.unnoted(func() { r.fill(p.Source.Values, *node.Values, path) })
 		r.inheritSensitivity(p, node, map[string]bool{})
 	case node.Type == "record":
-		if !r.within(avroName(node), path, func() { r.fields(p, node, path) }) {
+		if !r.within(p, avroName(node), path, func() { r.fields(p, node, path) }) {
 			r.inheritSensitivity(p, node, map[string]bool{})
 		}
 	case p.Type == "":
