@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/contracts"
@@ -34,7 +35,10 @@ func (c commands) Server(contract *contracts.Contract, options Options) (name, k
 	return c.server(contract, options)
 }
 
-// Import drafts a contract from the schema in a file. The server may be empty.
+// Import drafts a contract from the schema in a file, or in registry:SUBJECT. The server may be empty.
 func (c commands) Import(ctx context.Context, from string, server contracts.Server) (*draft.Contract, error) {
+	if subject, inRegistry := strings.CutPrefix(from, "registry:"); inRegistry {
+		return c.registry.Draft(ctx, subject, server)
+	}
 	return schemas.Read(from, server)
 }

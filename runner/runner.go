@@ -21,6 +21,7 @@ import (
 	"github.com/assay/assay/internal/planning"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
+	"github.com/assay/assay/runner/internal/registry"
 	"github.com/assay/assay/store"
 )
 
@@ -34,6 +35,7 @@ type Runner struct {
 	limited chan struct{}
 	// abandoned holds, by history.Contract, the *driver.AbandonedError of a call that ignored its time-out.
 	abandoned *sync.Map
+	registry  *registry.Registry
 }
 
 // Open makes a Runner with the connections and limits of an assay.yaml. An empty
@@ -48,12 +50,13 @@ func Open(configPath string) (*Runner, error) {
 
 // New makes a Runner for settings that Assay's own commands have read. Nil stands for the defaults.
 func New(settings *config.Config) *Runner {
-	return (&Runner{config: cmp.Or(settings, &config.Config{}), limited: make(chan struct{}, 1), abandoned: &sync.Map{}}).fork()
+	settings = cmp.Or(settings, &config.Config{})
+	return (&Runner{config: settings, limited: make(chan struct{}, 1), abandoned: &sync.Map{}, registry: registry.New(settings.SchemaRegistry)}).fork()
 }
 
 // fork gives a Runner with connections and a budget of its own. It shares a limit on memory, which is for the whole process.
 func (r *Runner) fork() *Runner {
-	forked := &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, limited: r.limited, abandoned: r.abandoned}
+	forked := &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, limited: r.limited, abandoned: r.abandoned, registry: r.registry}
 	if r.config.Limits.Memory == 0 {
 		forked.limited = make(chan struct{}, 1)
 	}
@@ -107,18 +110,20 @@ type findings struct {
 
 // runAndList is Run, and then fetches rows that broke checks.
 func (r *Runner) runAndList(ctx context.Context, contract *contracts.Contract, options Options, want badrows.Want) (found findings, err error) {
+	subjects := r.compareSubjects(ctx, contract, options)
+	defer subjects.stop()
 	s, err := r.begin(ctx, contract, options)
 	if err != nil {
 		return found, err
 	}
 	defer s.end()
-	if err := s.compile(planning.Inputs{Tuned: true}); err != nil {
+	if err := s.compile(planning.Inputs{Tuned: true, Subjects: subjects.result}); err != nil {
 		return found, err
 	}
 	s.load(want)
 	s.execute()
 	kept := s.keptMeasures()
-	if ctx.Err() != nil && s.outage != nil {
+	if subjects.interrupted(ctx) || ctx.Err() != nil && s.outage != nil {
 		return found, context.Cause(ctx)
 	}
 	found.run, found.earlier = s.runOf(s.plan.Results()), s.plan.EarlierWindows()

@@ -23,6 +23,7 @@ func TestMain(m *testing.M) {
 //	exits CODE COMMAND…  like exec, and demand that exit code
 //	alerts LINE…         demand that the webhook at $HOOK/ROUTE has had just these since the last time
 //	await SQL            wait until a query of the store gives true
+//	register SUBJECT FILE [NAME=SUBJECT…]  add a schema, with its references, to the registry at $REGISTRY
 //	ago NAME SPAN        set a variable to the time that long ago
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -32,6 +33,7 @@ func TestScripts(t *testing.T) {
 			// Otherwise a BigQuery server would have Google's library look for a cloud's metadata service.
 			env.Setenv("GOOGLE_APPLICATION_CREDENTIALS", "no-such-key.json")
 			startReceiver(env)
+			startRegistry(env)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -39,6 +41,7 @@ func TestScripts(t *testing.T) {
 			"duckdb": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(ducktest.Build(ts.MkAbs(args[0]), strings.ReplaceAll(ts.ReadFile(args[1]), "$WORK", ts.Getenv("WORK"))))
 			},
+			"register": registerSchema,
 			"hold": func(ts *testscript.TestScript, _ bool, args []string) {
 				db, err := ducktest.Open(ts.MkAbs(args[0]))
 				ts.Check(err)
