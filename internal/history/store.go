@@ -39,6 +39,8 @@ type Store interface {
 	Levels(ctx context.Context, contractID string) ([]Level, error)
 	// SaveAcceptances stores all or none. It does not use the outbox.
 	SaveAcceptances(ctx context.Context, acceptances []Acceptance) error
+	// OwnTables picks the tables and views of any results store from a schema's, which come with their columns.
+	OwnTables(columns map[string][]string) []string
 }
 
 // StoreOf gives the internal methods of a *store.Store.
