@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 
+	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/sqltree"
 )
 
@@ -62,4 +63,21 @@ func (s *session) chosenTables() (names []string) {
 		}
 	}
 	return names
+}
+
+// informationSchema selects columns of one of its views, for a schema. An engine
+// whose catalog is not divided by schema also takes the empty one, for all.
+func (s *session) informationSchema(view, database, schema string, columns ...string) *sqltree.Select {
+	is := func(column, value string) sqltree.Expr {
+		return sqltree.Compare{Left: sqltree.Named{Name: column}, Op: rule.Equal, Right: sqltree.String(value)}
+	}
+	path := append([]string{database, schema}[:s.target.traits.CatalogDepth], "INFORMATION_SCHEMA", view)
+	query := &sqltree.Select{From: []sqltree.From{{Table: path, Alias: sqltree.RowAlias}}, Where: is("table_catalog", database)}
+	if schema != "" {
+		query.Where = sqltree.And(query.Where, is("table_schema", schema))
+	}
+	for _, column := range columns {
+		query.Outputs = append(query.Outputs, sqltree.Output{Expr: sqltree.Named{Name: column}})
+	}
+	return query
 }

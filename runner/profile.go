@@ -17,7 +17,6 @@ import (
 	"github.com/assay/assay/internal/draft"
 	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/planning"
-	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/sqltree"
 	"github.com/assay/assay/runner/internal/profile"
 )
@@ -122,14 +121,7 @@ func (p *profiling) addTables(profiler *profile.Profiler, names []string, inFile
 }
 
 func (p *profiling) listTables(database, schema string) ([]string, error) {
-	is := func(column, value string) sqltree.Expr {
-		return sqltree.Compare{Left: sqltree.Named{Name: column}, Op: rule.Equal, Right: sqltree.String(value)}
-	}
-	catalog := append([]string{database, schema}[:p.target.traits.CatalogDepth], "INFORMATION_SCHEMA", "TABLES")
-	rows, err := p.ask(&sqltree.Select{
-		Outputs: []sqltree.Output{{Expr: sqltree.Named{Name: "table_name"}}}, From: []sqltree.From{{Table: catalog, Alias: sqltree.RowAlias}},
-		Where: sqltree.And(is("table_catalog", database), is("table_schema", schema)),
-	})
+	rows, err := p.ask(p.informationSchema("TABLES", database, schema, "table_name"))
 	if err != nil {
 		return nil, fmt.Errorf("the tables cannot be listed, so name them: %w", p.cause(err))
 	}

@@ -94,7 +94,7 @@ could not be checked.`,
 
 	root.AddCommand(a.historyCommand(), a.queryCommand(), a.pruneCommand(), a.retireCommand(), a.scheduleCommand(), a.testAlertCommand())
 	root.AddCommand(a.statusCommand(), a.muteCommand(), a.unmuteCommand(), a.acceptCommand())
-	root.AddCommand(a.initCommand(), a.diffCommand(), a.convertCommand())
+	root.AddCommand(a.initCommand(), a.diffCommand(), a.convertCommand(), a.coverageCommand())
 	root.AddCommand(a.runCommand(), a.compileCommand(), a.lintCommand(), a.backfillCommand(), a.backtestCommand(), a.demoCommand())
 	root.AddCommand(a.exportCommand(), a.reportCommand(), a.serveCommand())
 	root.AddCommand(a.versionCommand())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 
 	"github.com/assay/assay/internal/sqltree"
 )
@@ -21,6 +22,26 @@ func ParseEndpoint(endpoint string) (*url.URL, error) {
 		return address, nil
 	}
 	return nil, fmt.Errorf("the endpoint %s must use https, because credentials are sent to it", address.Host)
+}
+
+// Locator is a Conn that can tell where Inspect would look for a table, without asking the server.
+type Locator interface {
+	Locate(name string) (Place, error)
+}
+
+// Place is a stored database and schema, and a person's name for a table there.
+type Place struct {
+	Database, Schema, Name string
+	// Folded, if set, is what SQL would find without quotes. Among namesakes it is second best.
+	Folded string
+}
+
+// Choose finds the table among those of its schema. It is empty if there is none.
+func (p Place) Choose(stored []string) (string, error) {
+	if p.Folded != "" && !slices.Contains(stored, p.Name) && slices.Contains(stored, p.Folded) {
+		return p.Folded, nil
+	}
+	return Choose(p.Name, stored)
 }
 
 // Choose finds the stored name that a person's name for a table means. It is empty if there is none.

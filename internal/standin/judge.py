@@ -212,6 +212,8 @@ class Account:
                 [str(self.created[scope.name, name]), name, "VIEW" if (scope.name, name) in self.views else "TABLE"] for name in names])
         if "SYSTEM$LAST_CHANGE_COMMIT_TIME" in request["sql"]:
             return listing(["1", "2"], [[self.describe(item) for item in tree.expressions]])
+        if any(table.db == "INFORMATION_SCHEMA" for table in tree.find_all(exp.Table)):
+            return self.information(tree)
         declared = {column.name: snowflake_type(column.kind) for column in tree.find_all(exp.ColumnDef)}
         if request["session"] not in self.sessions:
             self.sessions[request["session"]] = self.duckdb.cursor()
@@ -224,6 +226,15 @@ class Account:
             table = tree.this.find(exp.Table)
             self.clock = self.committed[table.db, table.name] = self.clock + 1
         return {"columns": columns, "rows": [[wire_cell(value) for value in row] for row in rows]}
+
+    def information(self, tree):
+        """Runs a query of INFORMATION_SCHEMA.COLUMNS on DuckDB's own, whose names are those that Snowflake stores."""
+        table = tree.find(exp.Table)
+        if table.name != "COLUMNS" or table.catalog not in self.schemas:
+            raise compilation_error(f"Object '{table.catalog}.{table.db}.{table.name}' does not exist or not authorized.", "002003", "42S02")
+        table.set("catalog", None)
+        answer = self.duckdb.execute(tree.sql("duckdb", identify=True))
+        return {"columns": [wire_column(*column[:2]) for column in answer.description], "rows": [list(map(wire_cell, row)) for row in answer.fetchall()]}
 
     def describe(self, function):
         """Answers GET_DDL, or SYSTEM$LAST_CHANGE_COMMIT_TIME, which ignores new columns and starts again at 0."""

@@ -88,6 +88,9 @@ func (p *zetaProject) analyze(sql string, job *api.JobConfigurationQuery) (*zeta
 	for _, path := range paths {
 		name := strings.Join(path, ".")
 		table, found := p.tables[fullName(name, job)]
+		if dataset, isCatalog := strings.CutSuffix(name, ".INFORMATION_SCHEMA.COLUMNS"); isCatalog {
+			table, found = p.columnsView(dataset), p.datasets[dataset]
+		}
 		if !found {
 			return nil, refusal{"notFound", "Not found: Table " + fullName(name, job)}
 		}
@@ -113,6 +116,34 @@ func (p *zetaProject) analyze(sql string, job *api.JobConfigurationQuery) (*zeta
 		s.kind, s.tree = strings.TrimSuffix(strings.TrimPrefix(kind, "resolved"), "Node"), tree
 	}
 	return s, s.checkPartitionFilters()
+}
+
+// columnsView is a dataset's INFORMATION_SCHEMA.COLUMNS. A partitioned table also gets a pseudo-column, which has no position.
+func (p *zetaProject) columnsView(dataset string) (view zetaTable) {
+	for _, name := range []string{"table_catalog", "table_schema", "table_name", "column_name"} {
+		view.columns = append(view.columns, zetaColumn{Name: name, Type: zetaType{TypeKind: "TYPE_STRING"}})
+	}
+	view.columns = append(view.columns, zetaColumn{Name: "ordinal_position", Type: zetaType{TypeKind: "TYPE_INT64"}})
+	add := func(table, column, position string) {
+		var row zetaRow
+		for _, text := range append(strings.Split(table, "."), column) {
+			cell, _ := json.Marshal(object{"stringValue": text})
+			row.Cell = append(row.Cell, cell)
+		}
+		view.rows = append(view.rows, zetaRow{append(row.Cell, json.RawMessage(position))})
+	}
+	for name, table := range p.tables {
+		if !strings.HasPrefix(name, dataset+".") {
+			continue
+		}
+		for i, column := range table.columns {
+			add(name, column.Name, fmt.Sprintf(`{"int64Value":"%d"}`, i+1))
+		}
+		if table.filterOn != "" {
+			add(name, "_PARTITIONTIME", "{}")
+		}
+	}
+	return view
 }
 
 func (p *zetaProject) request(s *zetaStatement) object {

@@ -21,8 +21,8 @@ var (
 	tokenRules = dialect.Traits().Lexis
 )
 
-// Inspect finds table, dataset.table or project.dataset.table.
-func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+// Locate reads table, dataset.table or project.dataset.table.
+func (c *Conn) Locate(name string) (driver.Place, error) {
 	project, dataset := c.Scope()
 	parts := strings.Split(strings.ReplaceAll(name, "`", ""), ".")
 	last := len(parts) - 1
@@ -30,15 +30,25 @@ func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error)
 		project, dataset = cmp.Or(strings.Join(parts[:last-1], "."), project), parts[last-1]
 	}
 	if err := checkDataset(project, dataset); err != nil {
-		return nil, driver.Errorf(driver.Refused, "%s", err)
+		return driver.Place{}, driver.Errorf(driver.Refused, "%s", err)
 	}
+	return driver.Place{Database: project, Schema: dataset, Name: name}, nil
+}
+
+// Inspect lists the dataset only if no table has the exact name.
+func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+	place, err := c.Locate(name)
+	if err != nil {
+		return nil, err
+	}
+	project, dataset, name := place.Database, place.Schema, place.Name
 	metadata, err := c.metadata(ctx, project, dataset, name)
 	if driver.IsNotFound(err) {
 		var names []string
 		if names, err = c.tables(ctx, project, dataset); err != nil {
 			return nil, err
 		}
-		if name, err = driver.Choose(name, names); name == "" {
+		if name, err = place.Choose(names); name == "" {
 			return nil, err
 		}
 		metadata, err = c.metadata(ctx, project, dataset, name)

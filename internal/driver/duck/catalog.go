@@ -82,6 +82,12 @@ func (e *Engine) resolve(name string) *relation {
 	return found
 }
 
+// Locate gives the stored names, if there is such a table.
+func (e *Engine) Locate(name string) (driver.Place, error) {
+	found := cmp.Or(e.resolve(name), &relation{schema: e.schema, name: name})
+	return driver.Place{Database: e.database, Schema: found.schema, Name: found.name}, nil
+}
+
 // Inspect describes a table or a view, or gives nil if there is none of that name.
 func (e *Engine) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
 	found := e.resolve(name)

@@ -19,9 +19,8 @@ var (
 	notPlain = regexp.MustCompile(`[^A-Za-z0-9]`)
 )
 
-// Inspect finds table, schema.table or database.schema.table. Snowflake hides
-// what a role may not use, so no table is ever certainly absent.
-func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+// Locate reads table, schema.table or database.schema.table.
+func (c *Conn) Locate(name string) (driver.Place, error) {
 	database, schema := c.Scope()
 	parts := namePart.FindAllString(name, -1)
 	if len(parts) == 0 || len(parts) > 3 {
@@ -34,16 +33,22 @@ func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error)
 	if name = parts[len(parts)-1]; strings.HasPrefix(name, `"`) {
 		name = path[2]
 	}
-	listed, err := c.show(ctx, showObjects(path[:2], name), "name", "kind")
+	return driver.Place{Database: path[0], Schema: path[1], Name: name, Folded: path[2]}, nil
+}
+
+// Inspect never finds a table certainly absent, since Snowflake hides what a role may not use.
+func (c *Conn) Inspect(ctx context.Context, name string) (*sqltree.Table, error) {
+	place, err := c.Locate(name)
+	if err != nil {
+		return nil, err
+	}
+	path := []string{place.Database, place.Schema, place.Folded}
+	listed, err := c.show(ctx, showObjects(path[:2], place.Name), "name", "kind")
 	if err != nil {
 		return nil, err
 	}
 	names, kinds := listed[0], listed[1]
-	// Among namesakes, the one that SQL would find without quotes is second best.
-	if !slices.Contains(names, name) && slices.Contains(names, path[2]) {
-		name = path[2]
-	}
-	if name, err = driver.Choose(name, names); err != nil {
+	if name, err = place.Choose(names); err != nil {
 		return nil, err
 	}
 	// Not every kind of table is listed.
