@@ -24,6 +24,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 // receiver is a server on loopback, and the bodies that it took.
@@ -138,7 +139,7 @@ func TestFailuresHoldNoSecret(t *testing.T) {
 	n := must(New(&config.Config{Notify: []config.Route{
 		{Channel: via("webhook", url), Headers: map[string]string{"authorization": "Bearer ${TOKEN}"}}, {Channel: via("slack", url)}, {Channel: via("slack", "s3cret")}, {Channel: via("slack", "${NO_SUCH_URL}")},
 	}}, Options{}))
-	if answer, _ := errors.AsType[refusal](sendTest(t, n, 0)); answer.RetryAfter() != 30*time.Second {
+	if answer, _ := errors.AsType[delivery.Refusal](sendTest(t, n, 0)); answer.RetryAfter() != 30*time.Second {
 		t.Errorf("the next try is in %v", answer.RetryAfter())
 	}
 	wantFailure := func(route int, want string) {

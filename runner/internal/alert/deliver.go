@@ -1,79 +1,41 @@
 package alert
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/assay/assay/internal/history"
-	"github.com/assay/assay/internal/retry"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
-const (
-	// lookAgain finds the alerts that other processes left undelivered.
-	lookAgain = time.Minute
-	// insistOnDetails lets the first retries outlast a receiver's transient error.
-	insistOnDetails = 5 * time.Second
-)
+// insistOnDetails lets the first retries outlast a receiver's transient error.
+const insistOnDetails = 5 * time.Second
 
-var deliveryRetries = retry.Policy{First: time.Second, Longest: time.Minute}
-
-// Start delivers alerts as they are queued, and no route waits for another. With
-// unattended it also logs each retry, and watches the clock. Stop delivers what
-// is left, starts no retry later than patience from then, and warns of what stays queued.
+// Start delivers alerts as delivery.Start says. With unattended it also watches the clock.
 func (n *Notifier) Start(ctx context.Context, unattended bool) (stop func(patience time.Duration)) {
 	n.sweep()
-	serving, stopServing := context.WithCancel(ctx)
-	var workers sync.WaitGroup
-	var deadline atomic.Pointer[time.Time]
+	var workers []delivery.Worker
 	for _, r := range n.routes {
-		workers.Go(func() {
-			failure := n.serve(ctx, serving, r, unattended)
-			n.flush(ctx, r, failure, *cmp.Or(deadline.Load(), &time.Time{}))
+		workers = append(workers, delivery.Worker{
+			What: "an alert to " + r.name, Wake: r.wake, Unusable: r.unusable != nil, Warn: n.warn,
+			Deliver: func(ctx context.Context) error { return n.deliver(ctx, r) },
 		})
 	}
+	stopWorkers := delivery.Start(ctx, unattended, workers)
+	watching, stopWatching := context.WithCancel(ctx)
+	var clock sync.WaitGroup
 	if unattended {
-		workers.Go(func() { n.watchClock(serving) })
+		clock.Go(func() { n.watchClock(watching) })
 	}
 	return func(patience time.Duration) {
-		deadline.Store(new(time.Now().Add(patience)))
-		stopServing()
-		workers.Wait()
-	}
-}
-
-// serve returns the failure of its last try. The end of serving does not cut a try short.
-func (n *Notifier) serve(ctx, serving context.Context, r *route, unattended bool) (err error) {
-	// A command leaves what earlier ones queued until it has asked the store, which may show that it was sent.
-	for live := unattended || retry.Sleep(serving, lookAgain, r.wake); live; live = retry.Sleep(serving, lookAgain, r.wake) {
-		err = deliveryRetries.Do(serving, func() error { return n.deliver(ctx, r) }, func(f retry.Failure) bool {
-			if unattended && serving.Err() == nil {
-				n.warn(fmt.Errorf("an alert to %s was not delivered: %w; trying again in %v", r.name, f.Err, f.Wait))
-			}
-			return true
-		})
-	}
-	return err
-}
-
-// flush counts an earlier failure as its first try, so that the wait after it is kept.
-func (n *Notifier) flush(ctx context.Context, r *route, earlier error, deadline time.Time) {
-	err := deliveryRetries.Do(ctx, func() (err error) {
-		if err, earlier = earlier, nil; err == nil {
-			err = n.deliver(ctx, r)
-		}
-		return err
-	}, func(f retry.Failure) bool { return r.unusable == nil && f.Wait <= time.Until(deadline) })
-	if err != nil {
-		n.warn(fmt.Errorf("an alert to %s was not delivered: %w; it stays queued for the next run", r.name, err))
+		stopWatching()
+		stopWorkers(patience)
+		clock.Wait()
 	}
 }
 
@@ -83,14 +45,11 @@ func (n *Notifier) deliver(ctx context.Context, r *route) error {
 	if len(waiting) == 0 {
 		return nil
 	}
-	turn := flock.New(filepath.Join(n.dir, r.key+".lock"))
-	defer func() { _ = turn.Close() }()
-	locking, cancel := context.WithTimeout(ctx, sendTimeout)
-	defer cancel()
-	// Where the lock cannot be made at all, sending twice is the lesser risk.
-	if _, err := turn.TryLockContext(locking, 50*time.Millisecond); err != nil && locking.Err() != nil {
-		return fmt.Errorf("waiting for another Assay command that is sending: %w", err)
+	release, err := delivery.TakeTurn(ctx, filepath.Join(n.dir, r.key+".lock"))
+	if err != nil {
+		return err
 	}
+	defer release()
 	var refused error
 	for _, queue := range waiting {
 		if err := n.deliverQueue(ctx, r, queue, set); errors.As(err, new(badContent)) {

@@ -7,13 +7,15 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	netmail "net/mail"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	netmail "net/mail"
 
 	"github.com/wneessen/go-mail"
+
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 type email struct {
@@ -66,7 +68,7 @@ func newEmail(to destination) (channel, error) {
 			return nil, errors.New("smtp caFile holds no PEM certificate")
 		}
 	}
-	e.options = append(e.options, mail.WithPort(int(number)), mail.WithTLSConfig(trust), mail.WithTimeout(sendTimeout), mail.WithoutRset())
+	e.options = append(e.options, mail.WithPort(int(number)), mail.WithTLSConfig(trust), mail.WithTimeout(delivery.Timeout), mail.WithoutRset())
 	if user := expand(server.Username); user != "" {
 		e.options = append(e.options, mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover), mail.WithUsername(user), mail.WithPassword(expand(server.Password)))
 	}

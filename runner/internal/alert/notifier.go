@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/vars"
+	"github.com/assay/assay/runner/internal/delivery"
 	"github.com/assay/assay/store"
 )
 
@@ -121,7 +122,7 @@ func dashboardOf(cfg *config.Config) (*url.URL, error) {
 	text, err := vars.New(os.LookupEnv, nil).Expand(cfg.Dashboard)
 	var address *url.URL
 	if err == nil {
-		address, err = webAddress(text)
+		address, err = delivery.ParseURL(text)
 	}
 	if err == nil && address.User != nil {
 		err = errors.New("its address must not hold a login, which every alert would show")

@@ -20,6 +20,7 @@ import (
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/durable"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/runner/internal/delivery"
 	"github.com/assay/assay/store"
 )
 
@@ -43,10 +44,10 @@ func (b *inbox) send(_ context.Context, alert Alert) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.tries = append(b.tries, time.Now()); len(b.tries) <= b.refusals {
-		return refusal{code: 503}
+		return delivery.Refusal{Code: 503}
 	}
 	if b.fussy && len(alert.Checks) > 0 {
-		return badContent{refusal{code: 400}}
+		return badContent{delivery.Refusal{Code: 400}}
 	}
 	b.alerts = append(b.alerts, alert)
 	return nil

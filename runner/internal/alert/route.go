@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 // route is one destination. Entries of assay.yaml that share a destination
@@ -28,7 +29,7 @@ type route struct {
 	channel   channel
 	secrets   *vars.Resolver
 	unusable  error // Alerts wait in the queue while this is set.
-	wake      chan struct{}
+	wake      delivery.Signal
 }
 
 func newRoutes(cfg *config.Config) ([]*route, error) {
@@ -63,7 +64,7 @@ func newRoute(cfg *config.Config, entry config.Route, number int) (*route, error
 	kind, target := named[0], strings.Join(entry.Channel[named[0].key], ",")
 	r := &route{
 		name: cmp.Or(entry.Name, fmt.Sprintf("%s-%d", kind.key, number)), selectors: []config.Route{entry},
-		secrets: vars.New(os.LookupEnv, nil), wake: make(chan struct{}, 1),
+		secrets: vars.New(os.LookupEnv, nil), wake: delivery.NewSignal(),
 	}
 	if entry.After != "" {
 		span, err := rule.Period{Value: entry.After}.Span()
@@ -120,31 +121,9 @@ func selects(patterns []string, values ...string) bool {
 	return len(patterns) == 0
 }
 
-const (
-	sendTimeout = 10 * time.Second
-	// sendGrace lets a message that is under way finish, since cutting it off could mean sending it twice.
-	sendGrace = 2 * time.Second
-)
-
 func (r *route) send(ctx context.Context, alert Alert) error {
 	if r.unusable != nil {
 		return r.unusable
 	}
-	sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), sendTimeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(sendGrace, cancel) })()
-	err := r.channel.send(sending, alert)
-	if _, answered := errors.AsType[refusal](err); err == nil || answered {
-		return err
-	}
-	return redacted{r.secrets.Hide(err.Error()), err}
+	return delivery.Send(ctx, delivery.Timeout, r.secrets, func(ctx context.Context) error { return r.channel.send(ctx, alert) })
 }
-
-// redacted reads without its cause's secrets, and is still the same kind of failure.
-type redacted struct {
-	text  string
-	cause error
-}
-
-func (r redacted) Error() string { return r.text }
-func (r redacted) Unwrap() error { return r.cause }

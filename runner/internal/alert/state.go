@@ -110,10 +110,7 @@ func (n *Notifier) wake(queue, before []queued) {
 
 func (n *Notifier) wakeRoutes() {
 	for _, r := range n.routes {
-		select {
-		case r.wake <- struct{}{}:
-		default:
-		}
+		r.wake.Send()
 	}
 }
 
