@@ -21,6 +21,9 @@ type Driver interface {
 	// a contract's server. Beside an error, it returns what it could complete.
 	Resolve(c config.Connection, server contracts.Server, getenv func(string) string) (config.Connection, error)
 	Open(ctx context.Context, settings Settings) (Conn, error)
+	// Dataset names a contract's physical name for catalogs, without connecting. The
+	// connection is as Resolve gave it. The Name is empty if that lacks a part of it.
+	Dataset(c config.Connection, table string) Dataset
 }
 
 // Traits are facts about an engine that are known without a connection.

@@ -131,16 +131,21 @@ func start(limits driver.Limits) (*Engine, error) {
 	return e, nil
 }
 
-// attach gives the database the name that it has in a shell, which its views may use.
+// databaseName is the name that a file's database has in a shell, which its views may use.
+func databaseName(path string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
+	if slices.Contains([]string{"", "memory", "main", "temp", "system"}, strings.ToLower(name)) {
+		return name + "_db"
+	}
+	return name
+}
+
 func (e *Engine) attach(ctx context.Context, path string) error {
 	full, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	e.database, _, _ = strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
-	if slices.Contains([]string{"", "memory", "main", "temp", "system"}, strings.ToLower(e.database)) {
-		e.database += "_db"
-	}
+	e.database = databaseName(path)
 	statement := "ATTACH " + text(full) + " AS " + dialect.Quote(e.database) + " (TYPE duckdb, READ_ONLY)"
 	err = lockRetries.Do(ctx, func() error { return e.exec(ctx, statement) }, func(f retry.Failure) bool {
 		return IsLocked(f.Err) && f.Elapsed < lockPatience
