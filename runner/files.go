@@ -64,6 +64,12 @@ func (r *Runner) fileTarget(sources []files.Source, earlier *measures.Set) targe
 	t.open = func(ctx context.Context) (driver.Conn, error) {
 		return files.Open(ctx, r.engineLimits(), sources, earlier)
 	}
+	t.dataset = func(table string) driver.Dataset {
+		if at := slices.IndexFunc(sources, func(s files.Source) bool { return s.Name == table }); at >= 0 {
+			return sources[at].Dataset()
+		}
+		return driver.Dataset{}
+	}
 	return t
 }
 

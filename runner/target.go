@@ -26,6 +26,7 @@ type target struct {
 	dialect dialects.Dialect
 	traits  driver.Traits
 	open    func(context.Context) (driver.Conn, error)
+	dataset func(table string) driver.Dataset
 	// unusable says why there is nothing to open. It is an outage, and is stored as one.
 	unusable error
 }
@@ -59,7 +60,8 @@ func (r *Runner) targetOf(d driver.Driver, settings driver.Settings) target {
 	identity.Retries, settings.Limits, settings.Versions = nil, r.engineLimits(), r.config.SkipUnchanged
 	return target{
 		key: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity))), dialect: d.Dialect(), traits: d.Traits(),
-		open: func(ctx context.Context) (driver.Conn, error) { return d.Open(ctx, settings) },
+		open:    func(ctx context.Context) (driver.Conn, error) { return d.Open(ctx, settings) },
+		dataset: func(table string) driver.Dataset { return d.Dataset(settings.Connection, table) },
 	}
 }
 
