@@ -7,11 +7,11 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	netmail "net/mail"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	netmail "net/mail"
 
 	"github.com/wneessen/go-mail"
 

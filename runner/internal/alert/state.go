@@ -144,9 +144,5 @@ func (n *Notifier) sentAt(q queued) time.Time {
 // sweep removes what killed processes left behind.
 func (n *Notifier) sweep() {
 	durable.Sweep(n.dir)
-	for _, path := range durable.List(n.dir, sentSuffix) {
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > 30*24*time.Hour {
-			_ = os.Remove(path)
-		}
-	}
+	durable.Expire(n.dir, sentSuffix, 30*24*time.Hour)
 }
