@@ -6,15 +6,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/driver/duck"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/store"
 )
 
 const (
-	// alertPatience is how long a batch goes on retrying its alerts.
-	alertPatience = 8 * time.Second
+	// sinkPatience is how long a batch goes on retrying its alerts and its reports to catalogs.
+	sinkPatience = 8 * time.Second
 	// interruptGrace is how long the runs that ended before an interruption get to reach the store and the routes.
 	interruptGrace = 10 * time.Second
 	// outboxInterval lets quick runs share a file, since syncing one costs as much as checking a small table.
@@ -35,6 +34,7 @@ type batch struct {
 	// endRecording returns once every run is in the outbox or in unsaved. No record may follow it.
 	endRecording func()
 	unsaved      []recording
+	unsavedRuns  []store.Run
 }
 
 func (p *Pipeline) begin(ctx context.Context) *batch {
@@ -57,37 +57,27 @@ func (p *Pipeline) begin(ctx context.Context) *batch {
 }
 
 func (b *batch) prepare(upstreamIDs []string, contracts []history.Contract) {
-	for _, s := range b.p.sinks {
-		b.prepared = append(b.prepared, s.Prepare(b.ctx, time.Now(), upstreamIDs, contracts...))
+	if b.p.notifier != nil {
+		b.prepared = append(b.prepared, b.p.notifier.Prepare(b.ctx, time.Now(), upstreamIDs, contracts...))
 	}
 }
 
 // recording is the runs of one contract on their way to the outbox.
 type recording struct {
-	entries []entry
-	runs    []store.Run
-	publish func() // To be called once the runs are in the outbox.
-	done    func()
+	entries  []entry
+	upstream []*group
+	done     func()
+	toSinks  func(context.Context, ...entry) // Set once they are in the journal.
 }
 
 // record waits for neither the outbox, the store nor a sink, so that none holds up the next check.
 // The sinks get the runs after those of the groups upstream, and then done is called.
-func (b *batch) record(contract *contracts.Contract, upstream []*group, done func(), runs ...store.Run) {
+func (b *batch) record(entries []entry, upstream []*group, done func()) {
 	if b.p.options.NoStore {
 		done()
 		return
 	}
-	entries := entriesOf(contract, runs)
-	toStore, publish := b.p.record(entries)
-	r := recording{entries: entries, runs: toStore, done: done}
-	r.publish = func() {
-		defer done()
-		for _, g := range upstream {
-			<-g.published
-		}
-		publish(b.ctx)
-	}
-	b.recordings <- r
+	b.recordings <- recording{entries: entries, upstream: upstream, done: done}
 }
 
 // fillOutbox writes a run at once after a quiet spell, and otherwise all those of an outboxInterval together.
@@ -112,16 +102,30 @@ func (b *batch) fillOutbox() {
 }
 
 func (b *batch) enqueue(recordings []recording) {
-	var runs []store.Run
+	var entries []entry
 	for _, r := range recordings {
-		runs = append(runs, r.runs...)
+		entries = append(entries, r.entries...)
+	}
+	runs, toSinks := b.p.record(entries)
+	for i := range recordings {
+		recordings[i].toSinks = toSinks
 	}
 	if b.p.results.Enqueue(runs...) != nil {
-		b.unsaved = append(b.unsaved, recordings...)
+		b.unsaved, b.unsavedRuns = append(b.unsaved, recordings...), append(b.unsavedRuns, runs...)
 		return
 	}
+	b.passToSinks(recordings)
+}
+
+func (b *batch) passToSinks(recordings []recording) {
 	for _, r := range recordings {
-		b.publishing.Go(r.publish)
+		b.publishing.Go(func() {
+			defer r.done()
+			for _, g := range r.upstream {
+				<-g.published
+			}
+			r.toSinks(b.ctx, r.entries...)
+		})
 	}
 }
 
@@ -132,17 +136,17 @@ func (b *batch) finish() error {
 	if b.p.options.NoStore {
 		return nil
 	}
-	ctx, results, patience := b.delivering, b.p.results, alertPatience
+	ctx, results, patience := b.delivering, b.p.results, sinkPatience
 	if b.ctx.Err() != nil {
 		patience = 0
 	}
-	var unsaved []entry
-	for _, r := range b.unsaved {
-		unsaved = append(unsaved, r.entries...)
-	}
-	err := b.p.recordNow(ctx, unsaved)
-	for _, r := range b.unsaved {
-		r.done()
+	err := b.p.save(ctx, b.unsavedRuns)
+	if err == nil {
+		b.passToSinks(b.unsaved)
+	} else {
+		for _, r := range b.unsaved {
+			r.done()
+		}
 	}
 	b.publishing.Wait()
 	var sending sync.WaitGroup

@@ -17,6 +17,7 @@ import (
 )
 
 // crashRig is a pipeline whose one route selects by the contract's tags, which a run does not hold.
+// It also publishes to a folder.
 type crashRig struct {
 	*Pipeline
 	contract *contracts.Contract
@@ -34,7 +35,7 @@ func newCrashRig(t *testing.T) crashRig {
 	t.Chdir(dir)
 	route := config.Route{Channel: map[string]config.Words{"webhook": {receiver.URL}}, Tag: config.Words{"retail"}}
 	var openErr, parseErr error
-	rig.Pipeline, openErr = OpenPipeline(PipelineOptions{Runner: New(&config.Config{Notify: []config.Route{route}}), Warn: func(err error) { t.Error(err) }})
+	rig.Pipeline, openErr = OpenPipeline(PipelineOptions{Runner: New(&config.Config{Notify: []config.Route{route}, Publish: []config.Catalog{{File: "events"}}}), Warn: func(err error) { t.Error(err) }})
 	rig.contract, parseErr = contracts.Parse("shop.yaml", []byte(`{apiVersion: v3.1.0, kind: DataContract, id: shop, version: 1.0.0, status: active, tags: [retail],
   servers: [{server: prod, type: local, path: orders.csv, format: csv}], schema: [{name: orders, properties: [{name: id, unique: true}]}]}`))
 	if err := errors.Join(openErr, parseErr); err != nil {
@@ -71,38 +72,56 @@ func (rig crashRig) wantOneIncident(t *testing.T) {
 }
 
 func TestACrashAtAnyStepOfRecordingLosesNothing(t *testing.T) {
-	for name, untilTheCrash := range map[string]func(crashRig, store.Run) error{
-		"before the outbox": func(rig crashRig, run store.Run) error { rig.journal.add(run); return nil },
-		"before the alerts": func(rig crashRig, run store.Run) error {
-			runs, _ := rig.record([]entry{{rig.contract, run}})
+	for name, untilTheCrash := range map[string]func(crashRig, []entry) error{
+		"before the outbox": func(rig crashRig, entries []entry) error { rig.journal.add(entries); return nil },
+		"before the sinks": func(rig crashRig, entries []entry) error {
+			runs, _ := rig.record(entries)
 			err := rig.results.Enqueue(runs...)
 			return errors.Join(err, rig.results.Deliver(t.Context())) // As any other command would.
 		},
-		"before the end": func(rig crashRig, run store.Run) error {
-			defer rig.journal.add(run)
-			return rig.recordNow(t.Context(), []entry{{rig.contract, run}})
+		"before the end": func(rig crashRig, entries []entry) error {
+			defer rig.journal.add(entries)
+			return rig.recordNow(t.Context(), entries)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rig := newCrashRig(t)
 			failed := rig.options.Runner.check(t.Context(), rig.request(t, "slot", "1\n1\n"), &recall{p: rig.Pipeline})
-			if err := untilTheCrash(rig, failed.Runs[0]); err != nil {
+			if err := untilTheCrash(rig, rig.entriesOf([]Request{{Contract: rig.contract}}, failed.Runs...)); err != nil {
 				t.Fatal(err)
 			}
-			// The slot is run again and passes, which neither the store nor the route may count.
+			// The slot is run again and passes, which neither the store nor a sink may count.
 			if _, err := rig.Run(t.Context(), rig.request(t, "slot", "1\n2\n")); err != nil || len(rig.events) != 1 {
 				t.Fatalf("%d alerts, and %v", len(rig.events), err)
 			}
 			rig.wantOneIncident(t)
+			wantPublished(t, publishedFailure, publishedPass)
 		})
 	}
 }
 
+const publishedFailure, publishedPass = "orders.csv [id] orders.id.unique error false", "orders.csv [id] orders.id.unique error true"
+
 func TestTheSampleOfEachJournalFormatIsRecorded(t *testing.T) {
-	sample, err := os.ReadFile("../testdata/state/format-1-journal.json")
-	rig := newCrashRig(t)
-	if err := errors.Join(err, durable.WriteFile(rig.journal.path(store.Run{ID: "sample", StartedAt: time.Date(2026, 1, 10, 2, 0, 1, 0, time.UTC)}), sample)); err != nil {
-		t.Fatal(err)
+	for format, published := range map[string][]string{"1": {publishedPass}, "2": {publishedFailure, publishedPass}} {
+		t.Run(format, func(t *testing.T) {
+			sample, err := os.ReadFile("../testdata/state/format-" + format + "-journal.json")
+			rig := newCrashRig(t)
+			if err := errors.Join(err, durable.WriteFile(rig.journal.path(store.Run{ID: "sample", StartedAt: time.Date(2026, 1, 10, 2, 0, 1, 0, time.UTC)}), sample)); err != nil {
+				t.Fatal(err)
+			}
+			rig.wantOneIncident(t)
+			wantPublished(t, published...)
+		})
 	}
-	rig.wantOneIncident(t)
+}
+
+func TestAJournalFileStaysUntilTheSinksHaveAllItsRuns(t *testing.T) {
+	j := journal{t.TempDir()}
+	release := j.add([]entry{{run: store.Run{ID: "a"}}, {run: store.Run{ID: "b"}}})
+	for _, want := range []int{1, 0} {
+		if release(); len(j.left(func(err error) { t.Error(err) })) != want {
+			t.Errorf("want %d files", want)
+		}
+	}
 }

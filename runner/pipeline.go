@@ -11,14 +11,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/driver/engines"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/vars"
 	"github.com/assay/assay/runner/internal/alert"
+	"github.com/assay/assay/runner/internal/publish"
 	"github.com/assay/assay/runner/internal/schedule"
 	"github.com/assay/assay/store"
 )
@@ -32,7 +31,7 @@ type PipelineOptions struct {
 	StateDir string
 	// Results is a DuckDB file or the name of a connection, in place of the settings' own.
 	Results string
-	// NoStore records nothing, and so also sends no alert. NoAlerts only sends none.
+	// NoStore records nothing, and so also sends nothing. NoAlerts only sends nothing, to routes or catalogs.
 	NoStore, NoAlerts bool
 
 	// Warn, if set, receives problems that change no result.
@@ -43,7 +42,7 @@ type PipelineOptions struct {
 	Checked func([]Outcome)
 }
 
-// Pipeline checks contracts, stores the results and sends alerts. It holds no file
+// Pipeline checks contracts, stores and publishes the results, and sends alerts. It holds no file
 // or connection between calls, and is safe for concurrent use.
 type Pipeline struct {
 	options PipelineOptions
@@ -56,25 +55,15 @@ type Pipeline struct {
 
 	status statusCache
 
-	sinks    []sink
-	notifier *alert.Notifier // Also among the sinks, and nil if there are no routes.
-	journal  journal
+	sinks     []sink
+	notifier  *alert.Notifier    // Also among the sinks, and nil if there are no routes.
+	publisher *publish.Publisher // Likewise, and nil if nothing is published.
+	journal   journal
 	// unusable names the alert routes that cannot send.
 	unusable error
 }
 
-// sink receives each run that was recorded.
-type sink interface {
-	// Prepare starts what the sink can do while the contracts are checked.
-	Prepare(ctx context.Context, dueAt time.Time, upstreamIDs []string, contracts ...history.Contract) (wait func())
-	// Enqueue is durable, and ignores a run whose id it has had. The contract is nil for a retirement.
-	Enqueue(ctx context.Context, contract *contracts.Contract, run store.Run) error
-	// Start delivers until stop, which goes on retrying for a time.
-	Start(ctx context.Context, unattended bool) (stop func(patience time.Duration))
-	Pending() int
-}
-
-// OpenPipeline checks the settings of the store and the routes. It connects to nothing.
+// OpenPipeline checks the settings of the store, the routes and the catalogs. It connects to nothing.
 func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 	if options.Runner == nil {
 		if options.Runner, err = Open(""); err != nil {
@@ -93,21 +82,37 @@ func OpenPipeline(options PipelineOptions) (_ *Pipeline, err error) {
 	}
 	p := &Pipeline{options: options, results: store.New(where), noHistory: err, inWarehouse: where.Warehouse != nil}
 	p.history, p.status.p = history.StoreOf(p.results), p
-	if options.NoStore || len(settings.Notify) == 0 {
-		return p, nil
+	if !options.NoStore {
+		if err := p.openSinks(settings, storeKey(where, p.results)); err != nil {
+			return nil, err
+		}
 	}
-	key := storeKey(where, p.results)
+	return p, nil
+}
+
+func (p *Pipeline) openSinks(settings *config.Config, storeKey string) (err error) {
+	options, hasRoutes := p.options, len(settings.Notify) > 0
 	if options.NoAlerts {
 		settings = &config.Config{}
-	} else {
-		p.journal = journal{filepath.Join(options.StateDir, "journal", key)}
+	} else if hasRoutes || len(settings.Publish) > 0 {
+		p.journal = journal{filepath.Join(options.StateDir, "journal", storeKey)}
 	}
-	notifier, err := alert.New(settings, alert.Options{StateDir: options.StateDir, Store: p.history, StoreKey: key, Warn: options.Warn, Log: options.Log})
-	if err != nil {
-		return nil, err
+	// The catalogs come first, since an alert may wait for the store.
+	if len(settings.Publish) > 0 {
+		p.publisher, err = publish.New(settings, publish.Options{Dir: filepath.Join(options.StateDir, "publish", storeKey), Warn: options.Warn, Log: options.Log})
+		if err != nil {
+			return err
+		}
+		p.sinks = append(p.sinks, catalogSink{p.publisher})
 	}
-	p.sinks, p.notifier, p.unusable = []sink{notifier}, notifier, notifier.Unusable()
-	return p, nil
+	if hasRoutes {
+		p.notifier, err = alert.New(settings, alert.Options{StateDir: options.StateDir, Store: p.history, StoreKey: storeKey, Warn: options.Warn, Log: options.Log})
+		if err != nil {
+			return err
+		}
+		p.sinks, p.unusable = append(p.sinks, alertSink{p.notifier}), p.notifier.Unusable()
+	}
+	return nil
 }
 
 func locateStore(settings *config.Config, options PipelineOptions) (store.Options, error) {
@@ -155,7 +160,7 @@ func (p *Pipeline) Retire(ctx context.Context, contractID, server string) (close
 	}
 	servers, closed, err := p.toRetire(ctx, contractID, server)
 	for _, server := range servers {
-		b.record(nil, nil, func() {}, schedule.Retirement(contractID, server))
+		b.record(p.entriesOf(nil, schedule.Retirement(contractID, server)), nil, func() {})
 	}
 	return closed, cmp.Or(err, b.finish())
 }

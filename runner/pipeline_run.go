@@ -54,7 +54,7 @@ const contractsAtOnce = 4
 
 // Run checks contracts side by side, each after those that it depends on, and gives their outcomes in the same order.
 // Each run is recorded and alerted on as soon as it ends. If the runs only reached
-// the outbox, the error is a *store.PendingError. An alert that could not be
+// the outbox, the error is a *store.PendingError. An alert or a report to a catalog that could not be
 // delivered stays queued, with a warning. Options.MaxBytes caps the call as a whole.
 func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, error) {
 	b, r := p.begin(ctx), p.options.Runner.fork()
@@ -80,9 +80,10 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 				<-upstream.checked
 			}
 			var runs []store.Run
+			var checked []Request
 			complete := true
 			for _, i := range g.requests {
-				outcomes[i] = r.check(ctx, requests[i], earlier)
+				outcomes[i], checked = r.check(ctx, requests[i], earlier), append(checked, requests[i])
 				added := outcomes[i].Runs
 				if requests[i].Trigger == store.Backfill {
 					added = earlier.compareDays(ctx, requests[i].Contract, added)
@@ -96,7 +97,7 @@ func (p *Pipeline) Run(ctx context.Context, requests ...Request) ([]Outcome, err
 			if !complete { // The checks of the file that gave no run would count as removed.
 				runs = nil
 			}
-			b.record(requests[g.requests[0]].Contract, g.upstream, func() { close(g.published); releases[n]() }, merge(p.storable(runs))...)
+			b.record(p.entriesOf(checked, merge(p.storable(runs))...), g.upstream, func() { close(g.published); releases[n]() })
 			return nil
 		})
 	}

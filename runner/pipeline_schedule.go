@@ -29,8 +29,8 @@ type ScheduleStats struct {
 	Contracts []ContractStats
 	// Loaded counts the contracts, and BadFiles the files whose present text is not what runs.
 	Loaded, BadFiles int
-	// PendingRuns wait for the store, and PendingAlerts for their receivers.
-	PendingRuns, PendingAlerts int
+	// PendingRuns wait for the store, PendingAlerts for their receivers, and PendingReports for catalogs.
+	PendingRuns, PendingAlerts, PendingReports int
 	// LastPoll is when it last looked at the contracts' files, which it does at least every 30 seconds.
 	LastPoll time.Time
 }

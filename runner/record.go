@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/runner/internal/publish"
 	"github.com/assay/assay/store"
 )
 
@@ -18,15 +19,29 @@ import (
 type entry struct {
 	contract *contracts.Contract // Nil for a retirement.
 	run      store.Run
+	report   *publish.Report // Nil if the catalogs are not told.
 }
 
 // forSinks leaves out backfills and missed slots, which say nothing new about the present.
 func (e entry) forSinks() bool { return e.run.Trigger != store.Backfill && e.run.Missed == 0 }
 
-func entriesOf(contract *contracts.Contract, runs []store.Run) []entry {
+// entriesOf takes the requests that gave the runs, which for a retirement are none.
+func (p *Pipeline) entriesOf(requests []Request, runs ...store.Run) []entry {
 	entries := make([]entry, len(runs))
 	for i, run := range runs {
-		entries[i] = entry{contract, run}
+		e := &entries[i]
+		if e.run = run; len(requests) > 0 {
+			e.contract = requests[0].Contract
+		}
+		// A catalog shows a table's state, which a one-off run or a run on a copy does not decide.
+		if p.publisher == nil || !e.forSinks() || run.OneOff || len(requests) > 0 && requests[0].DB != "" {
+			continue
+		}
+		var subjects []publish.Subject
+		for _, request := range requests {
+			subjects = append(subjects, p.options.Runner.subjectOf(request))
+		}
+		e.report = publish.NewReport(run, subjects...)
 	}
 	return entries
 }
@@ -54,55 +69,61 @@ func (p *Pipeline) storable(runs []store.Run) (kept []store.Run) {
 	return kept
 }
 
-// record is the pipeline's second step. Once the caller has made the runs durable, publish
-// hands them to the sinks. The journal lets a later process finish both after a crash,
+// record is the pipeline's second step. Once the caller has made the runs durable, it passes
+// each entry to toSinks. The journal lets a later process finish both after a crash,
 // so the sinks get the same runs as the store.
-func (p *Pipeline) record(entries []entry) (runs []store.Run, publish func(context.Context)) {
+func (p *Pipeline) record(entries []entry) (runs []store.Run, toSinks func(context.Context, ...entry)) {
 	for _, e := range entries {
-		if runs = append(append(runs, e.run), correctingRuns(e.run)...); e.forSinks() {
-			p.journal.add(e.run)
-		}
+		runs = append(append(runs, e.run), correctingRuns(e.run)...)
 	}
-	return runs, func(ctx context.Context) {
-		for _, e := range entries {
-			if e.forSinks() {
-				p.publish(ctx, e)
+	release := p.journal.add(onlyForSinks(entries))
+	return runs, func(ctx context.Context, entries ...entry) {
+		for _, e := range onlyForSinks(entries) {
+			var failures error
+			for _, s := range p.sinks {
+				failures = errors.Join(failures, s.enqueue(ctx, e))
+			}
+			if failures != nil {
+				p.options.Warn(failures)
+			} else {
+				release()
 			}
 		}
 	}
 }
 
-func (p *Pipeline) publish(ctx context.Context, e entry) {
-	var failures error
-	for _, s := range p.sinks {
-		failures = errors.Join(failures, s.Enqueue(ctx, e.contract, e.run))
-	}
-	if failures != nil {
-		p.options.Warn(failures)
-	} else {
-		p.journal.remove(e.run)
-	}
+func onlyForSinks(entries []entry) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !e.forSinks() })
 }
 
-// recordNow is record for a caller that can wait: for the sinks, and for the store if the outbox cannot be written.
-func (p *Pipeline) recordNow(ctx context.Context, entries []entry) error {
-	runs, publish := p.record(entries)
+// save makes runs durable, and waits for the store if the outbox cannot be written.
+func (p *Pipeline) save(ctx context.Context, runs []store.Run) error {
 	err := p.results.Enqueue(runs...)
 	if err != nil {
 		err = p.results.Save(ctx, runs...)
 	}
-	if _, inOutbox := errors.AsType[*store.PendingError](err); err != nil && !inOutbox {
-		return err
+	if _, inOutbox := errors.AsType[*store.PendingError](err); inOutbox {
+		return nil
 	}
-	publish(ctx)
-	return nil
+	return err
+}
+
+// recordNow is record for a caller that can wait.
+func (p *Pipeline) recordNow(ctx context.Context, entries []entry) error {
+	runs, toSinks := p.record(entries)
+	err := p.save(ctx, runs)
+	if err == nil {
+		toSinks(ctx, entries...)
+	}
+	return err
 }
 
 // startSinks also finishes recording what a process that died left in the journal.
 func (p *Pipeline) startSinks(ctx context.Context, unattended bool) (stop func(patience time.Duration)) {
-	if left := p.journal.entries(p.options.Warn); len(left) > 0 {
-		if err := p.recordNow(ctx, left); err != nil {
+	for _, entries := range p.journal.left(p.options.Warn) {
+		if err := p.recordNow(ctx, entries); err != nil {
 			p.options.Warn(err)
+			break
 		}
 	}
 	var stops []func(time.Duration)

@@ -48,8 +48,8 @@ func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, 
 	request := Request{Contract: contract, Options: s.options.Options}
 	request.RunID, request.Trigger, request.AsOf, request.Select = slot.RunID, store.Schedule, slot.AsOf, slot.Select
 	server, _, _ := s.Server(contract)
-	for _, sink := range s.p.sinks {
-		sink.Prepare(ctx, slot.AsOf, contract.Upstream(), history.Contract{ID: contract.ID, Server: server})
+	if s.p.notifier != nil {
+		s.p.notifier.Prepare(ctx, slot.AsOf, contract.Upstream(), history.Contract{ID: contract.ID, Server: server})
 	}
 	r := s.p.options.Runner.fork()
 	defer func() { _ = r.Close() }()
@@ -61,7 +61,11 @@ func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, 
 }
 
 func (s *slotPipeline) Record(ctx context.Context, contract *contracts.Contract, runs ...store.Run) error {
-	return s.p.recordNow(ctx, entriesOf(contract, runs))
+	var requests []Request
+	if contract != nil {
+		requests = []Request{{Contract: contract, Options: s.options.Options}}
+	}
+	return s.p.recordNow(ctx, s.p.entriesOf(requests, runs...))
 }
 
 func (s *slotPipeline) HoldAlerts(contractID string) (release func()) {
@@ -74,15 +78,18 @@ func (s *slotPipeline) LastSlots(ctx context.Context) ([]history.LastSlot, error
 
 func (s *slotPipeline) PendingRuns() int { return s.p.results.Pending() }
 
-func (s *slotPipeline) PendingAlerts() (pending int) {
-	for _, sink := range s.p.sinks {
-		pending += sink.Pending()
+func (s *slotPipeline) PendingAlerts() int {
+	if s.p.notifier == nil {
+		return 0
 	}
-	return pending
+	return s.p.notifier.Pending()
 }
 
 func (s *slotPipeline) stats(own schedule.Stats) ScheduleStats {
 	stats := ScheduleStats{Loaded: own.Loaded, BadFiles: own.BadFiles, LastPoll: own.LastPoll, PendingRuns: s.PendingRuns(), PendingAlerts: s.PendingAlerts()}
+	if s.p.publisher != nil {
+		stats.PendingReports = s.p.publisher.Pending()
+	}
 	for _, contract := range own.Contracts {
 		stats.Contracts = append(stats.Contracts, ContractStats(contract))
 	}

@@ -63,6 +63,8 @@ func (d *decoder) fill(field reflect.Value, node *doc.Node, name string) {
 	switch into := field.Addr().Interface().(type) {
 	case *Route:
 		into.Place = d.at(node.Place)
+	case *Catalog:
+		into.Place = d.at(node.Place)
 	case *Size:
 		bytes, err := humanize.ParseBytes(node.String())
 		if *into = Size(bytes); err != nil || bytes < humanize.MByte || bytes > humanize.EByte {
