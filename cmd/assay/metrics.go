@@ -94,6 +94,7 @@ func (read scheduleCollector) Collect(metrics chan<- prometheus.Metric) {
 	add(gauge, "bad_contract_files", "Files whose present text is not what runs.", float64(stats.BadFiles))
 	outboxCollector(func() int { return stats.PendingRuns }).Collect(metrics)
 	add(gauge, "alert_queue_depth", "Alerts that wait to be delivered.", float64(stats.PendingAlerts))
+	add(gauge, "publish_queue_depth", "Runs that wait to be published, counted once for each catalog.", float64(stats.PendingReports))
 	for _, c := range stats.Contracts {
 		id := []string{c.ContractID, c.Server}
 		for status, runs := range c.Runs {

@@ -17,7 +17,7 @@ import (
 )
 
 func TestReleasedMetricsAndHealth(t *testing.T) {
-	stats := runner.ScheduleStats{Loaded: 2, BadFiles: 3, PendingRuns: 4, PendingAlerts: 5, LastPoll: time.Now(), Contracts: []runner.ContractStats{
+	stats := runner.ScheduleStats{Loaded: 2, BadFiles: 3, PendingRuns: 4, PendingAlerts: 5, PendingReports: 6, LastPoll: time.Now(), Contracts: []runner.ContractStats{
 		{ContractID: "new", Server: "s"},
 		{
 			ContractID: "a", Server: "s", Runs: map[compiler.Status]int64{compiler.Fail: 1, compiler.Error: 2, compiler.Pass: 9}, MissedSlots: 6,
@@ -31,7 +31,7 @@ func TestReleasedMetricsAndHealth(t *testing.T) {
 	}
 	const a, page = `{contract="a",server="s"} `, "/metrics"
 	for _, want := range []string{
-		"status_readable 0", "contracts 2", "bad_contract_files 3", "outbox_depth 4", "alert_queue_depth 5", `runs_total{contract="a",server="s",status="pass"} 9`,
+		"status_readable 0", "contracts 2", "bad_contract_files 3", "outbox_depth 4", "alert_queue_depth 5", "publish_queue_depth 6", `runs_total{contract="a",server="s",status="pass"} 9`,
 		"run_failures_total" + a + "3", "missed_slots_total" + a + "6", "last_run_timestamp_seconds" + a + "70", "last_run_duration_seconds" + a + "1.5",
 		"last_success_timestamp_seconds" + a + "60", `last_success_timestamp_seconds{contract="new",server="s"} 0`,
 	} {
