@@ -213,6 +213,8 @@ func (k *check) value(s scope, what string, read func(values) sql.Value) (judge,
 			judged = verdictf(Error, "%s is not a number", what)
 		case asPercent && v.count(total).Sign() == 0:
 			judged = verdictf(Skipped, "there are no %ss to take a percentage of", s.noun)
+		case value.Number == nil && k.term.Expect.NullHolds:
+			judged = verdictf(Pass, "%s is NULL, since there are no values; that breaks no limit of this test", what)
 		case value.Number == nil:
 			judged = expect.unmeasured("%s is NULL", what)
 		case asPercent:

@@ -16,6 +16,7 @@ func init() { registerTableless((*check).query) }
 
 var (
 	placeholder = regexp.MustCompile(`\$?\{(object|table|model|property|column|field|schema|dataset|database|project|window_start|window_end)\}`)
+	otherTable  = regexp.MustCompile(`\{table:([^{}$\n]+)\}`)
 	quotedChain = regexp.MustCompile("^[\"`](\\{\\w+\\}(?:\\.\\{\\w+\\})*)[\"`]$")
 	// Every engine would refuse these in a subquery, but with a puzzling message.
 	notAQuery = regexp.MustCompile(`(?i)^(insert|update|delete|merge|truncate|create|drop|alter|grant|revoke|copy|export|attach|call|set|pragma|install|load)\s`)
@@ -30,7 +31,11 @@ func (k *check) query(r rule.Query) (judge, error) {
 			return nil, err
 		}
 	}
-	authored, err := k.authored(r.SQL)
+	written, err := k.withTables(r.SQL)
+	if err != nil {
+		return nil, err
+	}
+	authored, err := k.authored(written)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +63,19 @@ func (k *check) query(r rule.Query) (judge, error) {
 	}
 	result := k.measure(scan.Rows{}, scan.Query{Select: query})
 	return k.value(rows, what, func(v values) sql.Value { return v.of(result) })
+}
+
+// withTables replaces each {table:NAME} with that table, as the catalog has it.
+func (k *check) withTables(written string) (_ string, failure error) {
+	printer := &sql.Printer{Dialect: k.Dialect}
+	written = otherTable.ReplaceAllStringFunc(written, func(match string) string {
+		other, err := k.referred(rule.Ref{Object: otherTable.FindStringSubmatch(match)[1]})
+		if failure = cmp.Or(failure, err); err != nil {
+			return match
+		}
+		return printer.Table(other.authorsPath())
+	})
+	return written, failure
 }
 
 // authored fills in and validates SQL from the contract, so that it can be embedded in brackets.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/compiler/internal/scalar"
 	"github.com/assay/assay/compiler/internal/scan"
@@ -240,7 +241,43 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 		placeholder = sql.Coalesce.Of(placeholder, sql.Truth(false))
 	}
 	phrase := "have " + rule.Article(s.name()) + " " + broken.phrase
-	return k.countWhere(scope, sql.And(broken.where, sql.Not(placeholder)), sql.NotNull(s.value.Expr), phrase)
+	invalid, absent := sql.And(broken.where, sql.Not(placeholder)), sql.And(s.inParent, s.isNull())
+	offends := invalid
+	if r.NullOffends {
+		offends, phrase = sql.Or(invalid, absent), phrase+", or none"
+	}
+	judgeRows, err := k.countWhere(scope, offends, sql.NotNull(s.value.Expr), phrase)
+	if !r.Distinct || err != nil {
+		return judgeRows, err
+	}
+	var nulls *scan.Measure
+	if r.NullOffends {
+		nulls = k.measure(scope.rows, scan.Count{Where: sql.And(scope.where, absent)})
+	}
+	return k.judgeDistinct(judgeRows, k.distinct(scope, s, invalid), nulls)
+}
+
+// judgeDistinct judges how many values offend, with NULL as one if nulls is set, and keeps the rows in the message.
+// Over a lookback, a value counts once for each day that has it.
+func (k *check) judgeDistinct(judgeRows judge, distinct, nulls *scan.Measure) (judge, error) {
+	expect, err := k.expect()
+	k.unit = "values"
+	return func(v values) verdict {
+		n := new(big.Rat)
+		if nulls != nil {
+			n.SetInt64(int64(v.count(nulls).Sign()))
+		}
+		for day := v.Day + v.from; day <= v.Day; day++ {
+			n.Add(n, values{Day: day, Segment: v.Segment}.count(distinct))
+		}
+		ofRows := judgeRows(v)
+		if n.Sign() > 0 {
+			ofRows.message += " (" + counted(n, "distinct value") + ")"
+		}
+		judged := expect.judge(n, ofRows.message)
+		judged.rows = ofRows.rows
+		return judged
+	}, err
 }
 
 func (k *check) condition(r rule.Condition) (judge, error) {
@@ -258,10 +295,11 @@ func (k *check) condition(r rule.Condition) (judge, error) {
 		return nil, err
 	}
 	k.needNamedValues(scope, condition)
+	shown := rule.Excerpt(strings.ReplaceAll(r.SQL, "{property}", k.term.Property.Path()))
 	if r.Offends {
-		return k.countWhere(scope, condition, nil, "meet the failing condition "+rule.Excerpt(r.SQL))
+		return k.countWhere(scope, condition, nil, "meet the failing condition "+shown)
 	}
-	return k.countWhere(scope, sql.Not(condition), nil, "break the condition "+rule.Excerpt(r.SQL))
+	return k.countWhere(scope, sql.Not(condition), nil, "break the condition "+shown)
 }
 
 func (k *check) pair(r rule.Pair) (judge, error) {

@@ -28,6 +28,19 @@ func (k *check) ownFilter(rows scope) (where sql.Expr, err error) {
 	return where, nil
 }
 
+// filtersPartitions is true of a term whose filter names the partition column. Such a term gets a scan
+// of its own with the filter as its WHERE, since only that keeps the other partitions off the bill.
+func (k *check) filtersPartitions() bool {
+	t := k.table
+	if t.stored.Partition == nil || t.wantsWindow || k.split != nil || k.term.Expect.Percent {
+		return false
+	}
+	return slices.ContainsFunc(sqlWord.FindAllString(k.term.Where, -1), func(word string) bool {
+		word = strings.Trim(word, "`")
+		return strings.EqualFold(word, t.stored.Partition.Name) || strings.EqualFold(word, "_PARTITIONDATE")
+	})
+}
+
 func (k *check) filter(rows scope, f rule.Filter) (holds sql.Expr, err error) {
 	parts := make([]sql.Expr, len(f.Parts))
 	for i, part := range f.Parts {

@@ -106,7 +106,7 @@ func (k *check) listRows(query *sql.Select, most int, columns []badrows.Column) 
 	}, k.term.CheckID)
 	return func() badrows.Table {
 		for i, name := range names {
-			columns[i] = badrows.Column{Name: name, Type: sql.Type{Kind: sql.Unknown}, Sensitive: k.mayBeSensitive(name)}
+			columns[i] = badrows.Column{Name: name, Type: sql.Type{Kind: sql.Unknown}, Sensitive: hasSensitiveTag(k.term.Tags) || k.mayBeSensitive(name)}
 		}
 		each := func(visit func(badrows.Row) error) error {
 			return spool.Each(func(cells []*string) error { return visit(badrows.Row{Cells: cells, Checks: []string{k.term.CheckID}}) })

@@ -130,7 +130,8 @@ func unfiltered(rows scan.Rows) scope { return scope{rows: rows} }
 // that one of the subjects is in.
 func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 	t := k.table
-	if s.rows, err = t.rows(t.wantsWindow, subjects); err != nil {
+	prunes := k.filtersPartitions()
+	if s.rows, err = t.rows(t.wantsWindow || prunes, subjects); err != nil {
 		return s, err
 	}
 	if reach == inWindow && t.windowErr != nil {
@@ -153,6 +154,9 @@ func (k *check) scope(reach reach, subjects ...*subject) (s scope, err error) {
 	}
 	if s.where, err = k.ownFilter(s); err != nil {
 		return s, err
+	}
+	if prunes {
+		s.rows.Where = s.where
 	}
 	for _, subject := range subjects {
 		k.gateOnPresence(subject)

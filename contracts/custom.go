@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/contracts/internal/dbt"
 	"github.com/assay/assay/contracts/internal/gx"
 	"github.com/assay/assay/contracts/internal/own"
 	"github.com/assay/assay/contracts/internal/soda"
@@ -14,7 +15,7 @@ import (
 )
 
 // custom reads a rule that is written for an engine. It yields at least one check.
-func (r *reader) custom(n *doc.Node) []check.Check {
+func (r *reader) custom(s scope, n *doc.Node) []check.Check {
 	engine, written := n.Word("engine"), n.Get("implementation")
 	failed := func(reason rule.Rule) []check.Check {
 		return []check.Check{{Kind: "custom", Identity: engine + written.Canonical(), Wording: engine + " " + written.Canonical(), Rule: reason}}
@@ -29,8 +30,15 @@ func (r *reader) custom(n *doc.Node) []check.Check {
 		read = func(body *doc.Node) []check.Check { return soda.Read(body, r.tableNames()) }
 	case "greatexpectations", "gx", "ge":
 		read = gx.Read
+	case "dbt":
+		if !written.Has("test") {
+			return failed(check.Unmeasurable("a dbt rule is supported only with an implementation such as {test: not_null}"))
+		}
+		read = func(body *doc.Node) []check.Check {
+			return []check.Check{dbt.Read(body, n.Word("severity"), s.property.Path())}
+		}
 	default:
-		return failed(check.Unmeasurable("the engine %q is not supported%s", engine, doc.Hint(engine, []string{"assay", "soda", "greatExpectations"})))
+		return failed(check.Unmeasurable("the engine %q is not supported%s", engine, doc.Hint(engine, []string{"assay", "soda", "greatExpectations", "dbt"})))
 	}
 	body, err := doc.Embedded(written)
 	if err != nil {

@@ -93,17 +93,17 @@ func problemAt(path string, at doc.Place, format string, args ...any) Problem {
 }
 
 // decode gives a file's text without its byte order mark.
-func decode(raw []byte) string {
+func decode(raw []byte) []byte {
 	// A cut-off character at the end is left for the parser to report.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return string(text)
+	return text
 }
 
 func parseFile(path string, raw []byte) (string, *doc.File, error) {
 	if len(raw) > doc.MaxBytes {
 		return "", nil, problemAt(path, start, "the file is larger than the limit of %d MB", doc.MaxBytes>>20)
 	}
-	text, number := decode(raw), 0
+	text, number := string(decode(raw)), 0
 	for line := range strings.Lines(text) {
 		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return "", nil, problemAt(path, doc.Place{Line: number, Column: 1}, "this line is not UTF-8 text; save the file as UTF-8")

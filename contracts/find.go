@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/contracts/internal/dbt"
 	"github.com/assay/assay/internal/doc"
 )
 
@@ -21,7 +22,8 @@ const configName = "assay.yaml"
 // glob, ** stands for any number of folders.
 //
 // Folders are searched to any depth. Folders and globs skip hidden files, assay.yaml, and
-// files that are clearly not contracts, but never a broken contract. A pattern that
+// files that are clearly not contracts, but never a broken contract. A dbt manifest is
+// found only directly in a folder that is named, or by a glob that matches it. A pattern that
 // matches nothing is an error, and the other patterns' files are still returned.
 func Find(patterns ...string) ([]string, error) {
 	var found []string
@@ -71,7 +73,7 @@ func expand(pattern string) ([]string, error) {
 	var paths []string
 	for _, match := range matches {
 		err := walk(match, func(path string, isDir bool) {
-			if !isDir && mayBeContract(path) {
+			if !isDir && mayBeContract(path, path == match || filepath.Dir(path) == filepath.Clean(pattern)) {
 				paths = append(paths, path)
 			}
 		})
@@ -152,13 +154,17 @@ var (
 	templateMark = regexp.MustCompile(`\{\{|\{%`)
 )
 
-func mayBeContract(path string) bool {
+// mayBeContract takes a dbt manifest only if it is named: a project's folder holds copies and packages' own.
+func mayBeContract(path string, named bool) bool {
 	if !hasContractExtension(path) || filepath.Base(path) == configName {
 		return false
 	}
 	const sniffed = 256 << 10 // Keeps data files from being parsed whole.
 	raw, err := readStart(path, sniffed)
-	text := decode(raw)
+	text := string(decode(raw))
+	if dbt.IsArtifact([]byte(text)) {
+		return named && dbt.IsManifest([]byte(text))
+	}
 	if err != nil || contractName.MatchString(path) || contractMark.MatchString(text) {
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/contracts/internal/dbt"
 	"github.com/assay/assay/contracts/internal/dcs"
 	"github.com/assay/assay/internal/doc"
 )
@@ -22,11 +23,16 @@ func LoadWith(path string, read func(path string) ([]byte, error)) (*Contract, e
 	if err != nil {
 		return nil, err
 	}
+	return r.finish(), nil
+}
+
+func (r *reader) finish() *Contract {
 	r.readTerms()
+	r.dropUnpromised()
 	r.assignCheckIDs()
 	r.verifyAnomalies()
 	r.contract.Problems = r.problems(slices.Concat(r.report.Remarks, r.unread))
-	return r.contract, nil
+	return r.contract
 }
 
 // Parse reads a contract from text, in ODCS 3 or the Data Contract Specification.
@@ -50,7 +56,15 @@ func (f *files) open(path string) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, file, err := parseFile(path, raw)
+	if dbt.IsManifest(decode(raw)) {
+		return nil, problemAt(path, start, "a dbt manifest holds many contracts, and one is needed here; 'assay init --from' writes a file for each")
+	}
+	return f.openText(path, path, raw)
+}
+
+// openText is open for the contract that positions call name.
+func (f *files) openText(path, name string, raw []byte) (*reader, error) {
+	text, file, err := parseFile(name, raw)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +75,7 @@ func (f *files) open(path string) (*reader, error) {
 	}
 	hash := sha256.Sum256([]byte(text))
 	r := newReader(&Contract{Path: path, Text: text, Hash: hex.EncodeToString(hash[:])}, file.Documents[at], f)
-	if isDCS(r.root) {
+	if r.file = name; isDCS(r.root) {
 		if r.translation, err = dcs.Translate(dcs.File{Path: path, Root: r.root}, f.openDefinitions, &r.report); err != nil {
 			return nil, locatedError(path, err)
 		}

@@ -53,7 +53,7 @@ func (r *reader) readRule(s scope, n *doc.Node) (checks []check.Check, handled [
 	case kind == "sql":
 		return []check.Check{r.withThresholds(n, query(n))}, slices.Concat(operators, labelKeys, []string{"query", "engine"})
 	case kind == "custom":
-		checks, handled = r.custom(n), slices.Concat(labelKeys, []string{"engine", "implementation"})
+		checks, handled = r.custom(s, n), slices.Concat(labelKeys, []string{"engine", "implementation"})
 		if len(checks) == 1 && repeatsThreshold(n, checks[0]) {
 			handled = append(handled, operators...)
 		}

@@ -15,6 +15,7 @@ import (
 // into one first.
 type reader struct {
 	contract *Contract
+	file     string // What positions call the contract's text.
 	root     *doc.Node
 	minor    int // Of ODCS 3.
 	report   shape.Report
@@ -61,14 +62,14 @@ type draft struct {
 
 func newReader(contract *Contract, root *doc.Node, f *files) *reader {
 	return &reader{
-		contract: contract, root: root, files: f, minor: shape.LatestODCS,
+		contract: contract, file: contract.Path, root: root, files: f, minor: shape.LatestODCS,
 		names: names{}, nodes: map[scope]*doc.Node{}, siblings: map[string]sibling{},
 		undeclared: map[nameKey]*Property{},
 	}
 }
 
 func (r *reader) position(at doc.Place) Position {
-	return Position{r.contract.Path, at.Line, at.Column}
+	return Position{r.file, at.Line, at.Column}
 }
 
 func (p Position) place() doc.Place { return doc.Place{Line: p.Line, Column: p.Column} }

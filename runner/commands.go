@@ -42,3 +42,8 @@ func (c commands) Import(ctx context.Context, from string, server contracts.Serv
 	}
 	return schemas.Read(from, server)
 }
+
+// Manifest is the dbt manifest of a schema.yml, or of a folder of them. The notes say what it leaves out.
+func (commands) Manifest(from string, server contracts.Server) (manifest []byte, notes []string, err error) {
+	return schemas.Manifest(from, server)
+}

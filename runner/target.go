@@ -34,7 +34,11 @@ type target struct {
 // target fails only if the options name a server that there is not.
 func (r *Runner) target(contract *contracts.Contract, options Options, variables *vars.Resolver) (target, error) {
 	if options.DB == "" {
-		if t, found := r.engineTarget(contract, options.Server, variables); found {
+		if isFromDBT(contract, options.Server) {
+			if t, found, err := r.dbtTarget(contract, options.Server, variables); found || err != nil {
+				return t, err
+			}
+		} else if t, found := r.engineTarget(contract, options.Server, variables); found {
 			return t, nil
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,9 +28,11 @@ order. Each change is breaking for consumers, worth a look, or safe. It exits 1
 on a breaking change without a major version bump.
 
 Either side may be a file, REVISION:FILE for a file in git, or only a revision
-for the other side's file at that revision.`,
+for the other side's file at that revision. Two dbt manifests are compared model
+by model.`,
 		Example: `  assay diff orders-1.yaml orders-2.yaml
   assay diff main orders.odcs.yaml
+  assay diff prod/manifest.json target/manifest.json
   assay diff v1:orders.yaml HEAD:orders.odcs.yaml --format markdown`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,7 +49,7 @@ for the other side's file at that revision.`,
 			} else {
 				_, err = fmt.Fprint(a.stdout, render(report, paletteFor(a.stdout)))
 			}
-			if err == nil && report.Blocked() {
+			if err == nil && slices.ContainsFunc(report.each, (*diffReport).Blocked) {
 				return exitBroken
 			}
 			return err
@@ -59,26 +62,31 @@ for the other side's file at that revision.`,
 	return cmd
 }
 
-func (a *app) compareVersions(ctx context.Context, versions [2]diffSide, others []string) (*diffReport, error) {
-	var loaded [2]*contracts.Contract
+func (a *app) compareVersions(ctx context.Context, versions [2]diffSide, others []string) (diffReports, error) {
+	var loaded [2][]*contracts.Contract
 	for i, v := range versions {
 		var err error
 		if loaded[i], err = v.load(ctx); err != nil {
-			return nil, err
+			return diffReports{}, err
 		}
-		for _, problem := range loaded[i].Problems {
-			if !problem.Warning {
-				a.warnf("%s: %s", v.source(problem.Pos), problem.Message)
+		for _, contract := range loaded[i] {
+			for _, problem := range contract.Problems {
+				if !problem.Warning {
+					a.warnf("%s: %s", v.source(problem.Pos), problem.Message)
+				}
 			}
 		}
 	}
-	report := diff.Compare(loaded[0], loaded[1])
+	if isManifest(loaded[0]) || isManifest(loaded[1]) {
+		return compareManifests(loaded[0], loaded[1], versions)
+	}
+	report := diff.Compare(loaded[0][0], loaded[1][0])
 	if report.Needs == diff.Major {
 		if err := a.addDependents(report, others); err != nil {
-			return nil, err
+			return diffReports{}, err
 		}
 	}
-	return &diffReport{report, versions}, nil
+	return diffReports{each: []*diffReport{{Report: report, sides: versions}}}, nil
 }
 
 // addDependents reads the other contracts as they were before the change, when
@@ -103,7 +111,7 @@ func (a *app) addDependents(report *diff.Report, patterns []string) error {
 			continue
 		}
 		var names []string
-		other, err := contracts.LoadWith(path, func(name string) ([]byte, error) {
+		other, err := contracts.LoadAllWith(path, func(name string) ([]byte, error) {
 			if compared(name) {
 				names = append(names, name)
 				return []byte(report.Old.Text), nil
@@ -115,7 +123,7 @@ func (a *app) addDependents(report *diff.Report, patterns []string) error {
 			continue
 		}
 		for _, name := range names {
-			report.AddDependent(other, name)
+			report.AddDependent(other[0], name)
 		}
 	}
 	return nil
@@ -166,12 +174,12 @@ func (v diffSide) source(at contracts.Position) string {
 	return strings.TrimPrefix(v.revision+":"+source, ":")
 }
 
-func (v diffSide) load(ctx context.Context) (*contracts.Contract, error) {
+func (v diffSide) load(ctx context.Context) ([]*contracts.Contract, error) {
 	switch {
 	case v.path == "":
 		return nil, fmt.Errorf("%s is not a file; name one on at least one side, as in: assay diff main orders.yaml", v.revision)
 	case v.revision == "":
-		return contracts.Load(v.path)
+		return contracts.LoadAll(v.path)
 	}
 	read := func(path string) ([]byte, error) { return readFromGit(ctx, v.revision, path) }
 	path := v.path
@@ -188,7 +196,7 @@ func (v diffSide) load(ctx context.Context) (*contracts.Contract, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	contract, err := contracts.LoadWith(path, func(name string) ([]byte, error) {
+	loaded, err := contracts.LoadAllWith(path, func(name string) ([]byte, error) {
 		if name == path {
 			return text, nil
 		}
@@ -197,7 +205,7 @@ func (v diffSide) load(ctx context.Context) (*contracts.Contract, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", v.revision, err)
 	}
-	return contract, nil
+	return loaded, nil
 }
 
 // readFromGit asks the repository that holds path, whose folder may be gone by now.

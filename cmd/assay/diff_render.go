@@ -13,11 +13,30 @@ import (
 // diffReport is a comparison, and where its two sides came from.
 type diffReport struct {
 	*diff.Report
-	sides [2]diffSide
+	sides   [2]diffSide
+	ofModel bool // In a dbt manifest.
 }
 
-var diffFormats = map[string]func(*diffReport, palette) string{
-	"table": (*diffReport).table, "json": (*diffReport).json, "markdown": (*diffReport).markdown,
+// diffReports holds one report, or one for each contract that differs between two manifests.
+type diffReports struct {
+	each        []*diffReport
+	ofManifests bool
+}
+
+var diffFormats = map[string]func(diffReports, palette) string{
+	"table": inTurn((*diffReport).table), "json": diffReports.json, "markdown": inTurn((*diffReport).markdown),
+}
+
+const noChange = "No change in meaning."
+
+func inTurn(render func(*diffReport, palette) string) func(diffReports, palette) string {
+	return func(reports diffReports, colors palette) string {
+		var texts []string
+		for _, report := range reports.each {
+			texts = append(texts, render(report, colors))
+		}
+		return cmp.Or(strings.Join(texts, "\n"), noChange+"\n")
+	}
 }
 
 var impacts = []struct {
@@ -54,7 +73,11 @@ func (r *diffReport) versions() string {
 func (r *diffReport) verdict() string {
 	switch {
 	case len(r.Changes) == 0:
-		return "No change in meaning."
+		return noChange
+	case r.ofModel && r.Blocked():
+		return "This breaks a promise. In dbt, that takes a new version of the model."
+	case r.ofModel && r.Needs != diff.Major:
+		return "This breaks no promise."
 	case r.Versioned():
 		return fmt.Sprintf("This needs a %s version bump, and %s has it.", r.Needs, r.versions())
 	}
@@ -113,35 +136,52 @@ func (r *diffReport) markdown(palette) string {
 	return out.String()
 }
 
-func (r *diffReport) json(palette) string {
-	type change struct {
-		Impact      diff.Impact `json:"impact"`
-		Subject     string      `json:"subject"`
-		Message     string      `json:"message"`
-		Source      string      `json:"source"`
-		Unannounced bool        `json:"unannounced"`
-		Consumers   []string    `json:"consumers"`
-		Dependents  []string    `json:"dependents"`
-	}
-	changes := []change{}
+type changeJSON struct {
+	Impact      diff.Impact `json:"impact"`
+	Subject     string      `json:"subject"`
+	Message     string      `json:"message"`
+	Source      string      `json:"source"`
+	Unannounced bool        `json:"unannounced"`
+	Consumers   []string    `json:"consumers"`
+	Dependents  []string    `json:"dependents"`
+}
+
+type diffJSON struct {
+	ContractID   string       `json:"contract_id"`
+	OldVersion   string       `json:"old_version"`
+	NewVersion   string       `json:"new_version"`
+	BumpNeeded   diff.Bump    `json:"bump_needed"`
+	BumpMade     diff.Bump    `json:"bump_made"`
+	Versioned    bool         `json:"versioned"`
+	NoticePeriod string       `json:"notice_period"`
+	Changes      []changeJSON `json:"changes"`
+}
+
+func (r *diffReport) forJSON() diffJSON {
+	changes := []changeJSON{}
 	for _, c := range r.Changes {
-		changes = append(changes, change{c.Impact, c.Subject, c.Message, r.source(c), c.Unannounced,
+		changes = append(changes, changeJSON{c.Impact, c.Subject, c.Message, r.source(c), c.Unannounced,
 			append([]string{}, c.Consumers...), append([]string{}, c.Dependents...)})
+	}
+	return diffJSON{r.New.ID, r.Old.Version, r.New.Version, r.Needs, r.Has, r.Versioned(), r.Old.Settings.NoticePeriod, changes}
+}
+
+func (reports diffReports) json(palette) string {
+	all := []diffJSON{}
+	for _, report := range reports.each {
+		all = append(all, report.forJSON())
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	// Text and flags always encode.
-	_ = encoder.Encode(struct {
-		ContractID   string    `json:"contract_id"`
-		OldVersion   string    `json:"old_version"`
-		NewVersion   string    `json:"new_version"`
-		BumpNeeded   diff.Bump `json:"bump_needed"`
-		BumpMade     diff.Bump `json:"bump_made"`
-		Versioned    bool      `json:"versioned"`
-		NoticePeriod string    `json:"notice_period"`
-		Changes      []change  `json:"changes"`
-	}{r.New.ID, r.Old.Version, r.New.Version, r.Needs, r.Has, r.Versioned(), r.Old.Settings.NoticePeriod, changes})
+	if reports.ofManifests {
+		_ = encoder.Encode(struct {
+			Contracts []diffJSON `json:"contracts"`
+		}{all})
+	} else {
+		_ = encoder.Encode(all[0])
+	}
 	return out.String()
 }

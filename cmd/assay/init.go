@@ -42,11 +42,15 @@ it takes all in the schema.
 With --from it reads a dbt schema.yml, a JSON Schema, an Avro schema or a .proto
 file instead, or registry:SUBJECT from the schema registry in assay.yaml, and
 lists what it could not carry over. A DATA_FILE, --db or --server then only
-becomes the contract's server.`,
+becomes the contract's server.
+
+From a dbt manifest.json, or a folder of schema.yml files, it writes a contract
+for each table into the folder that --output names.`,
 		Example: `  assay init --db shop.duckdb orders customers --output shop.odcs.yaml
   assay init --server warehouse orders --max-bytes 10GB
   assay init 'deliveries/orders-*.csv'
-  assay init --from models/schema.yml --db dev.duckdb
+  assay init --from target/manifest.json --output contracts/
+  assay init --from models/ --db dev.duckdb --output contracts/
   assay init --from registry:orders-value --server warehouse`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.draftContract(cmd.Context(), args, f) },
 	}
@@ -54,26 +58,29 @@ becomes the contract's server.`,
 	flags.StringVar(&f.db, "db", "", "profile tables in this DuckDB `FILE`")
 	flags.StringVar(&f.server, "server", "", "profile tables through the connection of this `NAME` in assay.yaml")
 	flags.StringVar(&f.schema, "schema", "", "look in the schema or dataset of this `NAME`")
-	flags.StringVar(&f.from, "from", "", "draft from the schema in this `FILE`, or in registry:SUBJECT")
+	flags.StringVar(&f.from, "from", "", "draft from the schema in this `FILE` or dbt folder, or in registry:SUBJECT")
 	flags.BoolVar(&f.schemaOnly, "schema-only", false, "take only names and types, and scan no table")
 	flags.StringVar(&f.maxBytes, "max-bytes", "", "run nothing that takes the bill past this `SIZE`, such as 10GB")
 	flags.StringVar(&f.timeout, "timeout", "", "give up after this `TIME`, such as 90s or 10m")
 	flags.StringVar(&f.asOf, "as-of", "", "take this `TIME` (RFC 3339) for the present")
 	flags.StringVar(&f.id, "id", "", "give the contract this `ID`")
-	flags.StringVarP(&f.output, "output", "o", "", "write to this new `FILE` instead of standard output")
+	flags.StringVarP(&f.output, "output", "o", "", "write to this new `FILE`, or a dbt project's folder, instead of standard output")
 	cmd.MarkFlagsMutuallyExclusive("db", "server")
 	return cmd
 }
 
 func (a *app) draftContract(ctx context.Context, args []string, f initFlags) error {
-	if _, err := os.Stat(f.output); !errors.Is(err, fs.ErrNotExist) && f.output != "-" {
-		return fmt.Errorf("%s exists already; remove it, or choose another name", f.output)
-	}
 	if len(args) > 0 && f.db+f.server == "" && slices.Contains([]string{".duckdb", ".ddb", ".db"}, filepath.Ext(args[0])) {
 		f.db, args = args[0], args[1:]
 	}
 	d, tables, err := a.emptyDraft(args, f)
 	if err != nil {
+		return err
+	}
+	if handled, err := a.writeProject(d.Server, tables, f); handled || err != nil {
+		return err
+	}
+	if err := refuseExisting(f.output); err != nil {
 		return err
 	}
 	if f.from == "" {
@@ -85,10 +92,7 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 		return err
 	}
 	d.ID = cmp.Or(f.id, d.ID)
-	if engine := engines.ByName(d.Server.Type); engine != nil && engine.Traits().InProcess {
-		d.Server.Database = seenFrom(f.output, d.Server.Database)
-	}
-	d.Server.Path = seenFrom(f.output, d.Server.Path)
+	d.Server = asWrittenIn(f.output, d.Server)
 	text, err := d.ODCS()
 	if err != nil {
 		return err
@@ -114,6 +118,13 @@ func (a *app) draftContract(ctx context.Context, args []string, f initFlags) err
 	return nil
 }
 
+func refuseExisting(output string) error {
+	if _, err := os.Stat(output); !errors.Is(err, fs.ErrNotExist) && output != "-" {
+		return fmt.Errorf("%s exists already; remove it, or choose another name", output)
+	}
+	return nil
+}
+
 func (a *app) profile(ctx context.Context, d *draft.Contract, tables []string, f initFlags) error {
 	if d.Server.Type == "" {
 		return errors.New("name a data file, or use --db, --server or --from; see 'assay init --help'")
@@ -134,13 +145,6 @@ func (a *app) importSchema(ctx context.Context, server contracts.Server, tables 
 	d, err := runner.New(a.config).Commands().Import(ctx, from, server) //nolint:staticcheck // Its types are internal, so it has no exported twin.
 	if err != nil {
 		return nil, err
-	}
-	// ODCS demands these, and they are unknown without a login. Left unset, the variables leave them to the connection.
-	if engine := engines.ByName(d.Server.Type); engine != nil && !engine.Traits().InProcess {
-		database, schema := engine.Traits().ScopeFields(&d.Server)
-		for i, field := range []*string{database, schema} {
-			*field = cmp.Or(*field, "${"+strings.ToUpper(d.Server.Type+"_"+engine.Traits().ScopeKeys()[i])+":-}")
-		}
 	}
 	switch {
 	case len(tables) == 1 && len(d.Objects) == 1 && server.Path+server.Location == "" && tables[0] != d.Objects[0].Name:
@@ -228,6 +232,23 @@ func fileServer(files []string) (server contracts.Server, tables []string, err e
 		return contracts.Server{Name: "s3", Type: "s3", Location: pattern, Format: format}, tables, nil
 	}
 	return contracts.Server{Name: "local", Type: "local", Path: pattern, Format: format}, tables, nil
+}
+
+// asWrittenIn is a server as the contract written to output spells it.
+func asWrittenIn(output string, server contracts.Server) contracts.Server {
+	server.Path = seenFrom(output, server.Path)
+	switch engine := engines.ByName(server.Type); {
+	case engine == nil:
+	case engine.Traits().InProcess:
+		server.Database = seenFrom(output, server.Database)
+	default:
+		// ODCS demands these, and they are unknown without a login. Left unset, the variables leave them to the connection.
+		database, schema := engine.Traits().ScopeFields(&server)
+		for i, field := range []*string{database, schema} {
+			*field = cmp.Or(*field, "${"+strings.ToUpper(server.Type+"_"+engine.Traits().ScopeKeys()[i])+":-}")
+		}
+	}
+	return server
 }
 
 // seenFrom spells a relative path as the contract written to output would.

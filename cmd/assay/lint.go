@@ -42,13 +42,9 @@ func (a *app) lint(args []string, strict bool) error {
 	found, err := a.problemsOfAll(paths)
 	unreadable = errors.Join(unreadable, err)
 	var mistakes, warnings int
-	for _, path := range paths {
-		lines := map[string][]string{}
-		for _, p := range found[path] {
-			if lines[p.Pos.File] == nil {
-				lines[p.Pos.File] = sourceLines(p.Pos.File)
-			}
-			a.showProblem(p, lines[p.Pos.File])
+	for _, one := range found {
+		for _, p := range one.problems {
+			a.showProblem(p, one.lines)
 			if p.Warning {
 				warnings++
 			} else {
@@ -57,7 +53,7 @@ func (a *app) lint(args []string, strict bool) error {
 		}
 	}
 	if len(paths) > 0 {
-		fmt.Fprintf(a.stdout, "%s: %s, %s\n", quantity(len(paths), "contract"), quantity(mistakes, "error"), quantity(warnings, "warning"))
+		fmt.Fprintf(a.stdout, "%s: %s, %s\n", quantity(len(found), "contract"), quantity(mistakes, "error"), quantity(warnings, "warning"))
 	}
 	if unreadable == nil && (mistakes > 0 || strict && warnings > 0) {
 		return exitBroken
@@ -65,22 +61,26 @@ func (a *app) lint(args []string, strict bool) error {
 	return unreadable
 }
 
-// problemsOfAll gives the problems by path. It gives all that it can, even beside an error.
-func (a *app) problemsOfAll(paths []string) (found map[string][]contracts.Problem, unreadable error) {
-	found = map[string][]contracts.Problem{}
-	var loaded []*contracts.Contract
-	for _, path := range paths {
-		contract, err := contracts.Load(path)
-		if problem, isInvalid := errors.AsType[contracts.Problem](err); isInvalid {
-			found[path] = []contracts.Problem{problem}
-		} else if unreadable = errors.Join(unreadable, err); err == nil {
-			loaded = append(loaded, contract)
+// linted is a contract's problems, and the lines that they point into.
+type linted struct {
+	problems []contracts.Problem
+	lines    []string
+}
+
+// problemsOfAll gives all that it can, even beside an error. A file that cannot be read counts as one contract.
+func (a *app) problemsOfAll(paths []string) (found []linted, unreadable error) {
+	all, failures := loadAll(paths)
+	graph := a.knownLineage(slices.Concat(all...))
+	for i := range paths {
+		if problem, isInvalid := errors.AsType[contracts.Problem](failures[i]); isInvalid {
+			found = append(found, linted{[]contracts.Problem{problem}, sourceLines(problem.Pos.File)})
+		} else if failures[i] != nil {
+			found, unreadable = append(found, linted{}), errors.Join(unreadable, failures[i])
 		}
-	}
-	graph := a.knownLineage(loaded)
-	for _, contract := range loaded {
-		problems, err := a.problemsOf(contract, graph)
-		found[contract.Path], unreadable = problems, errors.Join(unreadable, err)
+		for _, contract := range all[i] {
+			problems, err := a.problemsOf(contract, graph)
+			found, unreadable = append(found, linted{problems, strings.Split(contract.Text, "\n")}), errors.Join(unreadable, err)
+		}
 	}
 	return found, unreadable
 }

@@ -34,8 +34,11 @@ func (a *app) knownLineage(linted []*contracts.Contract) lineage.Graph {
 	configured, _ := a.contractPaths(nil)
 	nearby, _ := contracts.Find(slices.Compact(folders)...)
 	for _, path := range slices.Concat(configured, nearby) {
-		if contract, err := contracts.Load(path); err == nil && isUnknown(contract.ID) {
-			graph[contract.ID] = contract.Upstream()
+		others, _ := contracts.LoadAll(path)
+		for _, contract := range others {
+			if isUnknown(contract.ID) {
+				graph[contract.ID] = contract.Upstream()
+			}
 		}
 	}
 	return graph

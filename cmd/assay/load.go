@@ -45,13 +45,17 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 	pathOf := map[string]string{}
 	all, failures := loadAll(paths)
 	for i, path := range paths {
-		contract := all[i]
+		if failures[i] == nil && len(all[i]) == 0 {
+			failures[i] = fmt.Errorf("nothing to check: %s has no test, enforced contract or source freshness", path)
+		}
 		if failures[i] != nil {
 			a.printError(failures[i])
 			complete = false
-			continue
 		}
-		read = append(read, contract)
+		read = append(read, all[i]...)
+	}
+	for _, contract := range read {
+		path := contract.Path
 		if selects := flags.selection(contract); selects != nil && !slices.ContainsFunc(selectable(contract), selects) {
 			continue
 		}
@@ -77,14 +81,14 @@ func (a *app) loadContracts(args []string, flags checkFlags) (loaded []*contract
 	return loaded, complete && len(loaded) > 0
 }
 
-// loadAll reads contracts on every core.
-func loadAll(paths []string) ([]*contracts.Contract, []error) {
-	all, failures := make([]*contracts.Contract, len(paths)), make([]error, len(paths))
+// loadAll reads each file's contracts, on every core.
+func loadAll(paths []string) ([][]*contracts.Contract, []error) {
+	all, failures := make([][]*contracts.Contract, len(paths)), make([]error, len(paths))
 	var loading errgroup.Group
 	loading.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		loading.Go(func() error {
-			all[i], failures[i] = contracts.Load(path)
+			all[i], failures[i] = contracts.LoadAll(path)
 			return nil
 		})
 	}
@@ -115,4 +119,9 @@ func unmatchedSelects(flags checkFlags, read []*contracts.Contract) (unmatched [
 		addIfUnmatched(checkFlags{tags: []string{tag}}, "--tag "+tag)
 	}
 	return unmatched
+}
+
+// isManifest reports whether a file's contracts are translations, whose positions are not in the file itself.
+func isManifest(ofFile []*contracts.Contract) bool {
+	return len(ofFile) != 1 || len(ofFile[0].Servers) > 0 && ofFile[0].Servers[0].Pos.File != ofFile[0].Path
 }

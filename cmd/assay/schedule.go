@@ -113,24 +113,29 @@ func (a *app) listSchedules(args []string, defaults calendar.Defaults) error {
 	paths, err := a.contractPaths(args)
 	problems, now := []error{err}, time.Now()
 	for _, path := range paths {
-		plan, err := calendar.Load(path, defaults)
-		if problems = append(problems, err); plan == nil {
-			continue
-		}
-		fmt.Fprint(a.stdout, paletteFor(a.stdout).bold(wrap(plan.Contract.ID+" ("+path+")", "")))
-		for _, round := range plan.Rounds {
-			first := round.Calendar.Next(now)
-			second := round.Calendar.Next(first)
-			fmt.Fprint(a.stdout, wrap(round.Calendar.String()+": "+termsOf(round.Terms, plan.Contract), "  "))
-			for _, slot := range []time.Time{first, second, round.Calendar.Next(second)} {
-				fmt.Fprintln(a.stdout, "   ", slot.In(round.Calendar.Zone()).Format("Mon 2006-01-02 15:04:05 Z07:00"))
-			}
-		}
-		if len(plan.Unscheduled) > 0 {
-			fmt.Fprint(a.stdout, wrap("no schedule: "+termsOf(plan.Unscheduled, plan.Contract), "  "))
+		loaded, err := calendar.Load(path, defaults)
+		problems = append(problems, err)
+		for _, one := range loaded {
+			problems = append(problems, one.Invalid)
+			a.listSchedule(one.Plan, now)
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (a *app) listSchedule(plan *calendar.Plan, now time.Time) {
+	fmt.Fprint(a.stdout, paletteFor(a.stdout).bold(wrap(plan.Contract.ID+" ("+plan.Contract.Path+")", "")))
+	for _, round := range plan.Rounds {
+		first := round.Calendar.Next(now)
+		second := round.Calendar.Next(first)
+		fmt.Fprint(a.stdout, wrap(round.Calendar.String()+": "+termsOf(round.Terms, plan.Contract), "  "))
+		for _, slot := range []time.Time{first, second, round.Calendar.Next(second)} {
+			fmt.Fprintln(a.stdout, "   ", slot.In(round.Calendar.Zone()).Format("Mon 2006-01-02 15:04:05 Z07:00"))
+		}
+	}
+	if len(plan.Unscheduled) > 0 {
+		fmt.Fprint(a.stdout, wrap("no schedule: "+termsOf(plan.Unscheduled, plan.Contract), "  "))
+	}
 }
 
 func termsOf(terms []*contracts.Term, contract *contracts.Contract) string {

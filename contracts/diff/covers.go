@@ -27,7 +27,7 @@ func covers(a, b rule.Rule) bool {
 		return subset(b.Values, a.Values) && (b.Pattern == "" || a.Pattern == b.Pattern)
 	case rule.Invalid:
 		b := b.(rule.Invalid)
-		return covers(b.Missing, a.Missing) && !slices.ContainsFunc(b.Constraints, func(weak rule.Constraint) bool {
+		return a.Distinct == b.Distinct && (a.NullOffends || !b.NullOffends) && covers(b.Missing, a.Missing) && !slices.ContainsFunc(b.Constraints, func(weak rule.Constraint) bool {
 			return !slices.ContainsFunc(a.Constraints, func(strong rule.Constraint) bool { return entails(strong, weak) })
 		})
 	case rule.Duplicates:

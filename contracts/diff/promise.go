@@ -121,7 +121,7 @@ func (p promise) parts() []promise {
 	case rule.Invalid:
 		var parts []promise
 		for _, constraint := range m.Constraints {
-			p.measure = rule.Invalid{Constraints: []rule.Constraint{constraint}, Missing: m.Missing}
+			p.measure = rule.Invalid{Constraints: []rule.Constraint{constraint}, Missing: m.Missing, NullOffends: m.NullOffends}
 			parts = append(parts, p)
 		}
 		return parts

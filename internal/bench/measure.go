@@ -146,8 +146,10 @@ func agree(assay, baseline []byte) (int, error) {
 		return 0, err
 	}
 	got := map[string]*float64{}
-	for _, result := range output.Runs[0].Results {
-		got[result.CheckID] = result.Value
+	for _, run := range output.Runs {
+		for _, result := range run.Results {
+			got[result.CheckID] = result.Value
+		}
 	}
 	for id, value := range want {
 		if got[id] == nil || *got[id] != value {

@@ -29,6 +29,8 @@ var scenarios = []scenario{
 	{name: "sizes", run: bench.sizes},
 	{name: "contracts", run: bench.contracts},
 	{name: "unchanged", run: bench.unchanged},
+	{name: "dbt", run: bench.dbt},
+	{name: "manifest", run: bench.manifest, onRequest: true},
 	{name: "export", run: bench.export, onRequest: true},
 	{name: "report", run: bench.report, onRequest: true},
 	{name: "csv", run: bench.csv, onRequest: true},

@@ -158,21 +158,33 @@ func LongestGap(contract *contracts.Contract, defaults Defaults) (longest time.D
 	return longest
 }
 
-// Load reads a contract and plans it. With an invalid schedule it gives both a plan and an error.
-func Load(path string, defaults Defaults) (plan *Plan, err error) {
+// Loaded is the plan of one of a file's contracts, and why its schedule is invalid, if it is.
+type Loaded struct {
+	*Plan
+	Invalid error
+}
+
+// Load reads a file's contracts and plans them.
+func Load(path string, defaults Defaults) (loaded []Loaded, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			plan, err = nil, fmt.Errorf("%s: Assay failed on this contract: %v", path, cause)
+			loaded, err = nil, fmt.Errorf("%s: Assay failed on this contract: %v", path, cause)
 		}
 	}()
-	contract, err := contracts.Load(path)
+	all, err := contracts.LoadAll(path)
 	if err != nil {
 		return nil, err
 	}
-	if len(contract.Terms) == 0 {
+	for _, contract := range all {
+		if len(contract.Terms) > 0 {
+			plan, invalid := NewPlan(contract, defaults)
+			loaded = append(loaded, Loaded{plan, invalid})
+		}
+	}
+	if loaded == nil {
 		return nil, fmt.Errorf("%s: the contract has nothing to check", path)
 	}
-	return NewPlan(contract, defaults)
+	return loaded, nil
 }
 
 // CheckIDs names terms.

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -115,4 +116,28 @@ func (n *Node) yaml() *yaml.Node {
 		out.Content = append(out.Content, Text(entry.Place, entry.Key).yaml(), entry.Value.yaml())
 	}
 	return out
+}
+
+// JSON writes the tree, with each bare number and truth value as one.
+func (n *Node) JSON() []byte {
+	var parts [][]byte
+	switch {
+	case n.Is(Null):
+		return []byte("null")
+	case n.Is(List):
+		for _, item := range n.Items {
+			parts = append(parts, item.JSON())
+		}
+		return slices.Concat([]byte("["), bytes.Join(parts, []byte(",")), []byte("]"))
+	case n.Is(Mapping):
+		for _, entry := range n.Entries {
+			parts = append(parts, slices.Concat(Text(entry.Place, entry.Key).JSON(), []byte(":"), entry.Value.JSON()))
+		}
+		return slices.Concat([]byte("{"), bytes.Join(parts, []byte(",")), []byte("}"))
+	}
+	if bare := []byte(strings.ToLower(n.Text)); !n.Quoted && json.Valid(bare) {
+		return bare
+	}
+	text, _ := json.Marshal(n.Text) // Text always encodes.
+	return text
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/labels"
 	"github.com/assay/assay/internal/sqltree"
 )
 
@@ -33,16 +34,7 @@ func (c *Contract) Notef(format string, args ...any) {
 // Team is who is responsible for the data.
 type Team struct {
 	Name    string
-	Members []Member
-}
-
-// Member is one of a Team.
-type Member struct{ Username, Name, Role string }
-
-// Labels say what kind of data a property holds, and so whether its values are masked.
-type Labels struct {
-	Tags           []string
-	Classification string
+	Members []labels.Owner
 }
 
 // Object is a table or a set of files.
@@ -75,7 +67,7 @@ type Property struct {
 	Type              contracts.LogicalType
 	PhysicalType      string
 	Personal          bool
-	Labels
+	labels.Labels
 
 	Required, Unique, PrimaryKey bool
 	Options                      []Option

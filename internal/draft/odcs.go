@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/assay/assay/internal/labels"
 )
 
 // mapping is a YAML mapping whose keys stay in order, and which leaves out empty values.
@@ -98,7 +100,7 @@ func (c *Contract) ODCS() ([]byte, error) {
 	for _, note := range c.Notes {
 		root.remark("Left out: " + note)
 	}
-	root.set("team", newMapping().text("name", c.Team.Name).set("members", list(c.Team.Members, Member.node)).Node)
+	root.set("team", newMapping().text("name", c.Team.Name).set("members", list(c.Team.Members, memberNode)).Node)
 	schema := list(c.Objects, (*Object).node)
 	for _, o := range c.Objects {
 		if o.Volume != nil {
@@ -150,7 +152,7 @@ func (c *Contract) serverNode() mapping {
 	return m
 }
 
-func (m Member) node() *yaml.Node {
+func memberNode(m labels.Owner) *yaml.Node {
 	return newMapping().text("username", m.Username).text("name", m.Name).text("role", m.Role).Node
 }
 

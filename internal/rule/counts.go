@@ -49,6 +49,9 @@ func (Present) Describe() string { return "always NULL" }
 type Invalid struct {
 	Constraints []Constraint
 	Missing     Missing
+	// NullOffends counts NULLs too. Distinct counts each offending value once, however many rows have it.
+	NullOffends bool `json:",omitempty"`
+	Distinct    bool `json:",omitempty"`
 }
 
 func (Invalid) Traits() Traits { return Traits{NeedsProperty: true, CountsOffenders: true} }
@@ -60,6 +63,9 @@ func (r Invalid) Describe() string {
 	}
 	if excused := r.Missing.Describe(); excused != "never NULL" {
 		parts = append(parts, "or else"+strings.TrimPrefix(excused, "never"))
+	}
+	if r.NullOffends {
+		parts = append(parts, "never NULL")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -79,4 +79,6 @@ type Expect struct {
 	When *Filter
 	// Remark ends the message of a measured result.
 	Remark string
+	// NullHolds lets an aggregate of no values pass.
+	NullHolds bool `json:",omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/google/uuid"
@@ -35,16 +36,21 @@ func (j *job) retire(ctx context.Context) {
 }
 
 // watchDeleted starts an idle job for each contract that an earlier scheduler
-// ran, and whose file has gone since. One that is only broken, or now runs on
-// another server, is left alone.
+// ran, and that has gone since: with its file, or from it. One that is only
+// broken, or now runs on another server, is left alone.
 func (s *Scheduler) watchDeleted(ctx, runs context.Context) {
 	loaded := map[string]bool{}
 	for key := range s.jobs {
 		loaded[key.contractID] = true
 	}
+	read := map[string]bool{}
+	for path, f := range s.files {
+		full, _ := filepath.Abs(path)
+		read[full] = f.problem == nil && f.plans != nil
+	}
 	for _, path := range durable.List(s.dir, ".json") {
 		p, _ := readProgress(path)
-		if _, err := os.Lstat(p.Path); p.Path != "" && !loaded[p.ContractID] && errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(p.Path); p.Path != "" && !loaded[p.ContractID] && (read[p.Path] || errors.Is(err, fs.ErrNotExist)) {
 			j := newJob(s, jobKey{p.ContractID, p.Server})
 			j.progress = p
 			s.start(ctx, runs, j)

@@ -20,11 +20,11 @@ import (
 // of a contract is often a valid one.
 const settleTime = 200 * time.Millisecond
 
-// file is a contract's file, and the last good plan that came of it.
+// file is a contract's file or a dbt manifest, and the last good plans that came of it.
 type file struct {
 	// stamps holds the file and those that it refers to, as they were when it was read.
 	stamps  map[string]fs.FileInfo
-	plan    *calendar.Plan
+	plans   []*calendar.Plan
 	problem error
 }
 
@@ -98,33 +98,56 @@ func (s *Scheduler) find() []string {
 func (s *Scheduler) reload(path string, info fs.FileInfo) {
 	f := s.files[path]
 	f.stamps = map[string]fs.FileInfo{path: info}
-	plan, err := calendar.Load(path, s.Defaults)
-	if plan != nil {
-		if _, _, lacking := s.Pipeline.Server(plan.Contract); lacking != nil {
-			plan, err = nil, lacking
-		}
+	loaded, err := calendar.Load(path, s.Defaults)
+	if err == nil { // A file's contracts have the same servers.
+		_, _, err = s.Pipeline.Server(loaded[0].Contract)
 	}
-	if plan != nil {
-		for _, object := range plan.Contract.Foreign {
+	switch f.problem = err; {
+	case err != nil && f.plans != nil:
+		s.Log.Error(badEdit, "contract", f.plans[0].Contract.ID, "error", err)
+		return
+	case err != nil:
+		s.Log.Error("a contract cannot be used, and does not run", "error", err)
+		return
+	}
+	running := map[string]*calendar.Plan{}
+	for _, plan := range f.plans {
+		running[plan.Contract.ID] = plan
+	}
+	if len(f.plans) == 1 && len(loaded) == 1 { // The edit may be to its id.
+		running[loaded[0].Contract.ID] = f.plans[0]
+	}
+	f.plans = nil
+	for _, edited := range loaded {
+		for _, object := range edited.Contract.Foreign {
 			if object.File != path {
 				f.stamps[object.File] = stamp(object.File)
 			}
 		}
+		plan := running[edited.Contract.ID]
+		// dbt rewrites a whole manifest, of which most contracts stay the same.
+		if len(loaded) == 1 || plan == nil || plan.Contract.Hash != edited.Contract.Hash || edited.Invalid != nil {
+			plan, err = s.adopt(plan, edited)
+			f.problem = cmp.Or(f.problem, err)
+		}
+		f.plans = append(f.plans, plan)
 	}
-	if err == nil && f.plan != nil {
-		err = regression(f.plan, plan)
+}
+
+const badEdit = "a bad edit is ignored; the last good version keeps running"
+
+// adopt gives the plan to follow after an edit, and what is wrong with the edit. running is nil for a new contract.
+func (s *Scheduler) adopt(running *calendar.Plan, edited calendar.Loaded) (*calendar.Plan, error) {
+	plan, err := edited.Plan, edited.Invalid
+	if err == nil && running != nil {
+		err = regression(running, plan)
 	}
-	switch f.problem = err; {
-	case err != nil && f.plan != nil:
-		s.Log.Error("a bad edit is ignored; the last good version keeps running", "contract", f.plan.Contract.ID, "error", err)
-		return
-	case plan == nil:
-		s.Log.Error("a contract cannot be used, and does not run", "error", err)
-		return
-	case err != nil:
+	if err != nil && running != nil {
+		s.Log.Error(badEdit, "contract", running.Contract.ID, "error", err)
+		return running, err
+	} else if err != nil {
 		s.Log.Error("a schedule is not valid; its terms take the next one there is", "contract", plan.Contract.ID, "error", err)
 	}
-	f.plan = plan
 	for _, problem := range plan.Contract.Problems {
 		s.Log.Warn("a contract has a problem", "contract", plan.Contract.ID, "error", problem)
 	}
@@ -132,6 +155,7 @@ func (s *Scheduler) reload(path string, info fs.FileInfo) {
 		s.Log.Warn("terms have no schedule, and do not run; give the contract one, or pass --cron",
 			"contract", plan.Contract.ID, "checks", calendar.CheckIDs(plan.Unscheduled))
 	}
+	return plan, err
 }
 
 // regression finds what makes an edit worse than the version that is running.
@@ -150,7 +174,7 @@ func (s *Scheduler) requireWork() error {
 	problem := errors.New("no term has a schedule; pass --cron '0 2 * * *', or set one in the contract or in assay.yaml")
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		f := s.files[path]
-		if f.plan != nil && len(f.plan.Rounds) > 0 {
+		if slices.ContainsFunc(f.plans, func(plan *calendar.Plan) bool { return len(plan.Rounds) > 0 }) {
 			return nil
 		}
 		problem = cmp.Or(f.problem, problem)
@@ -174,22 +198,21 @@ func (s *Scheduler) assign(ctx, runs context.Context) {
 		if f.problem != nil {
 			badFiles++
 		}
-		if f.plan == nil {
-			continue
-		}
-		server, _, _ := s.Pipeline.Server(f.plan.Contract)
-		key, plan := jobKey{f.plan.Contract.ID, server}, f.plan
-		if other := plans[key]; other != nil {
-			// The file that is running keeps its place.
-			if j := s.jobs[key]; j == nil || j.plan() == nil || j.plan().Contract.Path != path {
-				plan, other = other, plan
+		for _, plan := range f.plans {
+			server, _, _ := s.Pipeline.Server(plan.Contract)
+			key := jobKey{plan.Contract.ID, server}
+			if other := plans[key]; other != nil {
+				// The file that is running keeps its place.
+				if j := s.jobs[key]; j == nil || j.plan() == nil || j.plan().Contract.Path != path {
+					plan, other = other, plan
+				}
+				if plan.Contract.Hash != other.Contract.Hash {
+					badFiles++
+					s.Log.Error("two files have the same contract id; only one runs", "contract", key.contractID, "runs", plan.Contract.Path, "ignored", other.Contract.Path)
+				}
 			}
-			if plan.Contract.Hash != other.Contract.Hash {
-				badFiles++
-				s.Log.Error("two files have the same contract id; only one runs", "contract", key.contractID, "runs", plan.Contract.Path, "ignored", other.Contract.Path)
-			}
+			plans[key] = plan
 		}
-		plans[key] = plan
 	}
 	for key, j := range s.jobs {
 		if plans[key] == nil && j.plan() != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 // avroTypes has Avro's types, and its logical types up to their first hyphen.
@@ -59,9 +60,9 @@ func (im *importer) readAvro() error {
 			}
 			continue
 		}
-		name := tableName(record.Name)
+		name := labels.SnakeCase(record.Name)
 		if slices.ContainsFunc(im.Objects, func(o *draft.Object) bool { return o.Name == name }) {
-			name = tableName(avroName(record))
+			name = labels.SnakeCase(avroName(record))
 		}
 		var p draft.Property
 		r.fill(&p, record, name)

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 // The keys that are read, or that only concern how dbt builds and documents a table. Any other is an annotation.
@@ -33,7 +34,8 @@ type dbtReader struct {
 
 // dbtTable is a model, a seed, a snapshot or a source's table.
 type dbtTable struct {
-	source, name string
+	kind, source, name string
+	written            *doc.Node
 	// layers has all that describes it, the least specific first: a source and its table, or a model and its version.
 	layers  []*doc.Node
 	columns []*doc.Node
@@ -69,13 +71,8 @@ func under(layers []*doc.Node, key string) (values []*doc.Node) {
 
 func (im *importer) readDBT(root *doc.Node) error {
 	r := &dbtReader{importer: im}
-	for _, source := range root.Get("sources").Each() {
-		for _, table := range source.Get("tables").Each() {
-			r.add(&dbtTable{source: source.Word("name"), layers: withConfig(source, table)}, table)
-		}
-	}
-	for _, model := range slices.Concat(root.Get("models").Each(), root.Get("seeds").Each(), root.Get("snapshots").Each()) {
-		r.add(&dbtTable{layers: withConfig(model)}, model)
+	for _, t := range declaredTables(root) {
+		r.add(t)
 	}
 	// Columns come first, so that a test that refers to one does not move it.
 	for _, t := range r.tables {
@@ -96,7 +93,7 @@ func (im *importer) readDBT(root *doc.Node) error {
 		r.freshness(t)
 	}
 	for _, t := range r.tables {
-		var l draft.Labels
+		var l labels.Labels
 		r.annotate(&l, t.object.Name, t.layers, dbtTableKeys)
 		labelTable(t.object, l)
 	}
@@ -107,11 +104,37 @@ func (im *importer) readDBT(root *doc.Node) error {
 	return nil
 }
 
+func declaredTables(root *doc.Node) (tables []*dbtTable) {
+	declare := func(kind, source string, layers ...*doc.Node) {
+		n := layers[len(layers)-1]
+		tables = append(tables, &dbtTable{kind: kind, source: source, name: n.Word("name"), written: n, layers: withConfig(layers...), columns: n.Get("columns").Each()})
+	}
+	for _, source := range root.Get("sources").Each() {
+		for _, table := range source.Get("tables").Each() {
+			declare("source", source.Word("name"), source, table)
+		}
+	}
+	for _, kind := range []string{"model", "seed", "snapshot"} {
+		for _, model := range root.Get(kind + "s").Each() {
+			declare(kind, "", model)
+		}
+	}
+	return tables
+}
+
 // add keeps a table, unless dbt makes none of it.
-func (r *dbtReader) add(t *dbtTable, n *doc.Node) {
-	t.name, t.columns = n.Word("name"), n.Get("columns").Each()
+func (r *dbtReader) add(t *dbtTable) {
+	n := t.written
 	t.object = &draft.Object{Description: r.description(n)}
-	r.takeLatestVersion(t, n)
+	if latest := latestVersion(n); latest != nil {
+		for _, other := range n.Get("versions").Each() {
+			if other != latest {
+				r.Notef("%s: its version %s, since only the latest is drafted", t.name, other.Word("v"))
+			}
+		}
+		t.takeVersion(latest)
+	}
+	r.project.configure(t)
 	settings := merged(t.layers)
 	switch enabled, said := settings.Get("enabled").Bool(); {
 	case t.name == "":
@@ -125,7 +148,7 @@ func (r *dbtReader) add(t *dbtTable, n *doc.Node) {
 	case findTable(r.tables, t.source, t.name) != nil:
 		r.Notef("a second table named %s", t.name)
 	default:
-		if isTemplate(settings.Word("enabled")) {
+		if labels.IsTemplate(settings.Word("enabled")) {
 			r.Notef("%s: whether it is enabled, which only dbt can render", t.name)
 		}
 		t.object.Closed = settings.Get("contract").Get("enforced").True()
@@ -146,13 +169,13 @@ func (r *dbtReader) objectName(t *dbtTable) string {
 	for t.source != "" && slices.ContainsFunc(r.tables, func(other *dbtTable) bool {
 		return other != t && (strings.EqualFold(other.name, name) || strings.EqualFold(other.object.Name, name))
 	}) {
-		name = words(t.source) + "_" + name
+		name = labels.Words(t.source) + "_" + name
 	}
 	return name
 }
 
 func (r *dbtReader) description(n *doc.Node) string {
-	if isTemplate(n.Word("description")) {
+	if labels.IsTemplate(n.Word("description")) {
 		r.Notef("the descriptions that only dbt can render")
 		return ""
 	}
@@ -160,7 +183,7 @@ func (r *dbtReader) description(n *doc.Node) string {
 }
 
 // annotate labels an element as dbt does: tags add up, and in meta the most specific layer wins key by key.
-func (r *dbtReader) annotate(l *draft.Labels, path string, layers []*doc.Node, known []string) {
+func (r *dbtReader) annotate(l *labels.Labels, path string, layers []*doc.Node, known []string) {
 	var annotations []doc.Entry
 	for _, layer := range layers {
 		if tags, has := layer.Entry("tags"); has {
@@ -171,7 +194,7 @@ func (r *dbtReader) annotate(l *draft.Labels, path string, layers []*doc.Node, k
 		}
 	}
 	for _, entry := range merged(under(layers, "meta")).Entries {
-		entry.Key = metaPrefix + entry.Key
+		entry.Key = labels.MetaPrefix + entry.Key
 		annotations = append(annotations, entry)
 	}
 	r.label(l, path, append(annotations, merged(layers).Without(known...)...))
@@ -182,18 +205,18 @@ func (r *dbtReader) groups(defined []*doc.Node) {
 	used := map[string]bool{}
 	for _, t := range r.tables {
 		name := merged(t.layers).Word("group")
-		if isTemplate(name) {
+		if labels.IsTemplate(name) {
 			r.Notef("%s: its group, which only dbt can render", t.object.Name)
 			continue
 		}
 		r.own(t.object.Name, draft.Team{Name: name})
 		used[name] = true
 		if i := slices.IndexFunc(defined, func(group *doc.Node) bool { return group.Word("name") == name }); i >= 0 {
-			var owners labelReader
-			if !owners.readOwners("owner", defined[i].Get("owner")) || len(defined[i].Without("name", "description", "owner")) > 0 {
+			var owners labels.Reader
+			if !owners.ReadOwners("owner", defined[i].Get("owner")) || len(defined[i].Without("name", "description", "owner")) > 0 {
 				r.Notef("the group %s: all but its owner's name and email", name)
 			}
-			r.own(t.object.Name, draft.Team{Members: owners.owners})
+			r.own(t.object.Name, draft.Team{Members: owners.Owners})
 		}
 	}
 	for _, group := range defined {

@@ -6,14 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dialects"
 	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/labels"
 )
 
-// takeLatestVersion makes a versioned model the version that ref() means.
-func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
+// latestVersion is the version of a model that ref() means, or nil if it has none.
+func latestVersion(model *doc.Node) *doc.Node {
 	versions := model.Get("versions").Each()
 	if len(versions) == 0 {
-		return
+		return nil
 	}
 	latest := slices.MaxFunc(versions, func(a, b *doc.Node) int {
 		x, _ := a.Get("v").Number()
@@ -23,21 +25,21 @@ func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
 	if i := slices.IndexFunc(versions, func(v *doc.Node) bool { return v.Word("v") == model.Word("latest_version") }); i >= 0 {
 		latest = versions[i]
 	}
-	for _, other := range versions {
-		if other != latest {
-			r.Notef("%s: its version %s, since only the latest is drafted", t.name, other.Word("v"))
-		}
-	}
+	return latest
+}
+
+// takeVersion makes a model one of its versions.
+func (t *dbtTable) takeVersion(version *doc.Node) {
 	// A version's own tests and constraints replace the model's.
 	replaced := []string{}
-	if latest.Has("tests", "data_tests") {
+	if version.Has("tests", "data_tests") {
 		replaced = append(replaced, "tests", "data_tests")
 	}
-	if latest.Has("constraints") {
+	if version.Has("constraints") {
 		replaced = append(replaced, "constraints")
 	}
-	t.version, t.layers = latest.Word("v"), withConfig(&doc.Node{Kind: doc.Mapping, Entries: model.Without(replaced...)}, latest)
-	for _, column := range latest.Get("columns").Each() {
+	t.version, t.layers = version.Word("v"), withConfig(&doc.Node{Kind: doc.Mapping, Entries: t.written.Without(replaced...)}, version)
+	for _, column := range version.Get("columns").Each() {
 		if column.Has("name") {
 			continue
 		}
@@ -48,7 +50,7 @@ func (r *dbtReader) takeLatestVersion(t *dbtTable, model *doc.Node) {
 			return slices.Contains(excluded, c.Word("name")) || !all && !slices.Contains(included, c.Word("name"))
 		})
 	}
-	for _, column := range latest.Get("columns").Each() {
+	for _, column := range version.Get("columns").Each() {
 		if !column.Has("name") {
 			continue
 		}
@@ -70,31 +72,60 @@ var envVar = regexp.MustCompile(`\{\{\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"](
 func (r *dbtReader) placeName(t *dbtTable, key string) string {
 	written := merged(t.layers).Word(key)
 	name := strings.ReplaceAll(envVar.ReplaceAllString(written, "$${$1:-$2}"), ":-}", "}")
-	if isTemplate(name) {
+	if labels.IsTemplate(name) {
 		r.Notef("%s: its %s %s, which only dbt can render", t.object.Name, key, written)
 		return ""
 	}
 	return name
 }
 
-// place gives a table as much of its qualified name as this file determines.
-func (r *dbtReader) place(t *dbtTable) {
-	settings, name := merged(t.layers), t.name
-	if t.version != "" {
-		name += "_v" + strings.ReplaceAll(t.version, ".", "_")
+// builtName is the name of a model's table, and of its file, unless it sets another.
+func (t *dbtTable) builtName() string {
+	if t.version == "" {
+		return t.name
 	}
-	name = cmp.Or(r.placeName(t, "identifier"), r.placeName(t, "alias"), name)
-	database, schema := cmp.Or(r.placeName(t, "target_database"), r.placeName(t, "database")), r.placeName(t, "target_schema")
+	return t.name + "_v" + strings.ReplaceAll(t.version, ".", "_")
+}
+
+// location is as much of a table's qualified name as the files determine.
+func (r *dbtReader) location(t *dbtTable) (database, schema, name string) {
+	settings, target := merged(t.layers), cmp.Or(r.Server.Schema, r.Server.Dataset)
+	name = cmp.Or(r.placeName(t, "identifier"), r.placeName(t, "alias"), t.builtName())
+	database, schema = cmp.Or(r.placeName(t, "target_database"), r.placeName(t, "database")), r.placeName(t, "target_schema")
 	switch written := settings.Word("schema"); {
 	case t.source != "" && written == "":
 		schema = t.source
 	case t.source != "":
 		schema = r.placeName(t, "schema")
+	case written != "" && schema == "" && r.project.settings != nil:
+		schema = r.customSchema(target, r.placeName(t, "schema"))
 	case written != "" && schema == "":
 		r.Notef("%s: its schema %s, which dbt by default appends to the target's; give it a physicalName such as TARGET_%[2]s.%s", t.object.Name, written, name)
 	case database != "" && !settings.Has("target_schema"):
-		schema = cmp.Or(r.Server.Schema, r.Server.Dataset)
+		schema = target
 	}
+	return database, schema, name
+}
+
+// customSchema follows dbt's default, which appends it to the target's schema.
+func (r *dbtReader) customSchema(target, custom string) string {
+	switch {
+	case custom == "":
+		return ""
+	case r.project.namesSchemas:
+		r.Notef("what the macro generate_schema_name does; a custom schema is taken as it is written")
+		return custom
+	case target == "" && r.Server.Type == dialects.DuckDB().Name():
+		target = "main"
+	case target == "":
+		r.Notef("the target's schema, to which dbt appends a custom one; set DBT_SCHEMA to it, or draft again with --schema")
+		target = "${DBT_SCHEMA}"
+	}
+	return target + "_" + custom
+}
+
+func (r *dbtReader) place(t *dbtTable) {
+	database, schema, name := r.location(t)
 	switch place := strings.TrimPrefix(database+"."+schema, "."); {
 	case place == "":
 	case schema == "":

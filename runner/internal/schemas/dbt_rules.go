@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 // dbtTest has a test's arguments and settings, wherever they were written.
@@ -22,7 +23,8 @@ type dbtTest struct {
 	qualified bool
 }
 
-func parseTest(n *doc.Node) dbtTest {
+// testSettings gives a test's name, and its arguments and settings together.
+func testSettings(n *doc.Node) (name string, settings *doc.Node) {
 	name, body := cmp.Or(n.String(), n.Word("test_name")), n
 	if entries := n.Pairs(); name == "" && len(entries) > 0 {
 		// Its settings may be beside its name, if they are not indented under it.
@@ -30,12 +32,16 @@ func parseTest(n *doc.Node) dbtTest {
 			body = entries[0].Value
 		}
 	}
-	s := merged([]*doc.Node{n, n.Get("config"), body, body.Get("arguments"), body.Get("config")})
+	return name, merged([]*doc.Node{n, n.Get("config"), body, body.Get("arguments"), body.Get("config")})
+}
+
+func parseTest(n *doc.Node) dbtTest {
+	name, s := testSettings(n)
 	enabled, said := s.Get("enabled").Bool()
 	test := dbtTest{
 		name: name, column: s.Word("column_name"), to: s.Word("to"), field: s.Word("field"), values: s.Get("values"),
 		severity: s.Word("severity"), disabled: said && !enabled,
-		qualified: s.Word("where")+s.Word("warn_if")+s.Word("error_if")+s.Word("fail_calc") != "" || isTemplate(s.Word("enabled")),
+		qualified: s.Word("where")+s.Word("warn_if")+s.Word("error_if")+s.Word("fail_calc") != "" || labels.IsTemplate(s.Word("enabled")),
 	}
 	test.combination, _ = s.Get("combination_of_columns").Texts()
 	return test
@@ -69,7 +75,7 @@ func (r *dbtReader) tests(object *draft.Object, n *doc.Node, column string) {
 			r.Notef("%s: a %s constraint", strings.TrimSuffix(object.Name+"."+column, "."), cmp.Or(kind, c.String()))
 			// A custom constraint is one way to attach a masking policy.
 			if kind == "custom" && column != "" {
-				addTag(&r.columnAt(object, column).Labels, maskingTag(c.Word("expression")))
+				r.columnAt(object, column).AddTag(labels.MaskingTag(c.Word("expression")))
 			}
 		}
 	}
@@ -81,7 +87,7 @@ func (r *dbtReader) tests(object *draft.Object, n *doc.Node, column string) {
 			r.Notef("%s: the test %s, because it has a filter or a threshold", place, test.name)
 		case !r.test(object, test):
 			r.Notef("%s: the test %s", place, test.name)
-		case isTemplate(test.severity):
+		case labels.IsTemplate(test.severity):
 			r.Notef("%s: the severity of the test %s, which only dbt can render", place, test.name)
 		}
 	}
@@ -120,7 +126,7 @@ func (r *dbtReader) test(object *draft.Object, test dbtTest) bool {
 	case test.name == "accepted_values" && test.values.Is(doc.List):
 		rule := draft.Rule{Metric: "invalidValues", Warning: warns}
 		for _, value := range test.values.Items {
-			if value.Is(doc.List) || value.Is(doc.Mapping) || isTemplate(value.Text) {
+			if value.Is(doc.List) || value.Is(doc.Mapping) || labels.IsTemplate(value.Text) {
 				return false
 			}
 			if _, isText := typed(value).(string); !value.Is(doc.Null) {
@@ -173,16 +179,20 @@ func (r *dbtReader) reference(source, table, column string) string {
 
 var dbtUnits = map[string]string{"minute": "minutes", "hour": "h", "day": "d"}
 
-// freshness takes each setting from the last layer that has it. A null switches off those before it.
-func (r *dbtReader) freshness(t *dbtTable) {
-	object, layers := t.object, under(t.layers, "freshness")
+// freshnessLimits takes each setting from the last layer that has it. A null switches off those before it.
+func (t *dbtTable) freshnessLimits() *doc.Node {
+	layers := under(t.layers, "freshness")
 	for i, layer := range slices.Backward(layers) {
 		if layer != nil && layer.Is(doc.Null) {
 			layers = layers[i:]
 			break
 		}
 	}
-	limits := merged(layers)
+	return merged(layers)
+}
+
+func (r *dbtReader) freshness(t *dbtTable) {
+	object, limits := t.object, t.freshnessLimits()
 	if !limits.Get("warn_after").Is(doc.Null) {
 		r.Notef("%s: warn_after, since a service level has one limit", object.Name)
 	}

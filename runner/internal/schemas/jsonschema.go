@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 type jsonReader struct{ *jsonFiles }
@@ -24,7 +25,7 @@ func (im *importer) readJSONSchema(root *doc.Node) error {
 	if err != nil {
 		return err
 	}
-	object := &draft.Object{Name: tableName(cmp.Or(schema.Title, im.stem)), Description: schema.Description}
+	object := &draft.Object{Name: labels.SnakeCase(cmp.Or(schema.Title, im.stem)), Description: schema.Description}
 	var p draft.Property
 	r.fill(&p, schema, object.Name)
 	if rows := p; rows.Items != nil {
@@ -33,9 +34,9 @@ func (im *importer) readJSONSchema(root *doc.Node) error {
 			r.Notef("%s: %s %s", object.Name, option.Name, option.Value.Text)
 		}
 		for _, tag := range rows.Tags {
-			addTag(&p.Labels, tag)
+			p.AddTag(tag)
 		}
-		classify(&p.Labels, rows.Classification)
+		p.Classify(rows.Classification)
 	}
 	if object.Properties = p.Properties; p.Properties == nil {
 		const need = "the schema must describe an object with properties, or an array of them"
@@ -200,7 +201,7 @@ func (r jsonReader) constrain(p *draft.Property, s *jsonschema.Schema, path stri
 		return
 	}
 	if format == "password" {
-		addTag(&p.Labels, "secret")
+		p.AddTag("secret")
 	}
 	if momentFormats[format] != "" && momentFormats[format] == p.Type {
 		format = ""

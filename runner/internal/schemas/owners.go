@@ -2,41 +2,16 @@ package schemas
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/draft"
 )
-
-// ownerKey ends in the role, as in x_owner and business_owners.
-var ownerKey = regexp.MustCompile(`(?:^|_)((?:business_|technical_|data_)?owner)s?$`)
 
 // ownership is who owns a table, or a part of one.
 type ownership struct {
 	path string
 	draft.Team
-}
-
-// readOwners takes names, or mappings with a name or an email. It reports whether that was all.
-func (r *labelReader) readOwners(key string, value *doc.Node) (all bool) {
-	all = true
-	for _, item := range value.Each() {
-		owner := draft.Member{
-			Username: cmp.Or(strings.TrimSpace(item.String()), item.Word("email"), item.Word("name")),
-			Role:     strings.ReplaceAll(ownerKey.FindStringSubmatch(key)[1], "_", " "),
-		}
-		if item.Word("name") != owner.Username {
-			owner.Name = item.Word("name")
-		}
-		if owner.Username == "" || isTemplate(owner.Username) {
-			all = false
-			continue
-		}
-		r.owners, all = append(r.owners, owner), all && len(item.Without("name", "email")) == 0
-	}
-	return all
 }
 
 // own adds to the owners of the element at a path.

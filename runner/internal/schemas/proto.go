@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 // wellKnown lists the messages that stand for one value.
@@ -56,8 +57,8 @@ func (im *importer) readProto() error {
 		markParts(messages.Get(i), messages.Get(i).FullName(), isPart)
 	}
 	for i := range messages.Len() {
-		if message := messages.Get(i); !isPart[message.FullName()] || im.isWanted(tableName(string(message.Name()))) {
-			object := &draft.Object{Name: tableName(string(message.Name())), Description: protoComment(message)}
+		if message := messages.Get(i); !isPart[message.FullName()] || im.isWanted(labels.SnakeCase(string(message.Name()))) {
+			object := &draft.Object{Name: labels.SnakeCase(string(message.Name())), Description: protoComment(message)}
 			var p draft.Property
 			im.label(&p.Labels, object.Name, protoOptions(compiled[0]))
 			im.protoFields(&p, message, object.Name)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/draft"
+	"github.com/assay/assay/internal/labels"
 )
 
 // Registered is one version of a subject in a schema registry. Reading it opens no file and fetches nothing.
@@ -43,7 +44,7 @@ func (s *Registered) Draft(server contracts.Server) (*draft.Contract, error) {
 func (s *Registered) Record(names ...string) (*draft.Object, error) {
 	im := s.importer(contracts.Server{})
 	for _, name := range names {
-		im.wanted = append(im.wanted, tableName(name))
+		im.wanted = append(im.wanted, labels.SnakeCase(name))
 	}
 	d, err := im.readRegistered()
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,18 +37,31 @@ type importer struct {
 	registered *Registered
 	// wanted holds the names of records to draft even if they are only parts of others.
 	wanted []string
+	// project is set if a folder of dbt's is read.
+	project dbtProject
 }
 
-// Read drafts a contract from a dbt properties file, a JSON Schema, an Avro schema or a .proto file.
+// Read drafts a contract from a dbt properties file or a folder of them, a JSON Schema, an Avro schema or a .proto file.
 // The server may be empty.
 func Read(path string, server contracts.Server) (*draft.Contract, error) {
-	text, err := readText(path)
-	if err != nil {
+	im := newImporter(path, server)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		root, err := im.readFolder()
+		if err == nil {
+			err = im.readDBT(root)
+		}
+		return im.finish(path, err)
+	}
+	var err error
+	if im.text, err = readText(path); err != nil {
 		return nil, err
 	}
-	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	im := &importer{Contract: &draft.Contract{Origin: filepath.Base(path), Server: server}, path: path, stem: stem, text: text}
 	return im.finish(path, im.read())
+}
+
+func newImporter(path string, server contracts.Server) *importer {
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	return &importer{Contract: &draft.Contract{Origin: filepath.Base(path), Server: server}, path: path, stem: stem}
 }
 
 // finish gives the draft of the schema of that name, whose reading ended with err.
@@ -155,13 +167,3 @@ func (im *importer) property(among *[]*draft.Property, name string) *draft.Prope
 
 // mayHold reports whether ODCS lets a property have the parts of an object, or those of an array.
 func mayHold(p *draft.Property, of contracts.LogicalType) bool { return p.Type == "" || p.Type == of }
-
-var (
-	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	notAWord  = regexp.MustCompile(`[^\pL\pM\pN]+`)
-)
-
-// tableName turns OrderLine into order_line.
-func tableName(name string) string {
-	return strings.ToLower(notAWord.ReplaceAllString(wordStart.ReplaceAllString(name, "${1}_$2"), "_"))
-}

@@ -1,0 +1,177 @@
+package dbt
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/contracts/internal/check"
+	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/labels"
+)
+
+// quality is a rule whose engine is dbt, before it has its id.
+type quality struct {
+	// name is the last part of its check id, unless another rule has the same.
+	name, column                   string
+	dbtName, description, severity string
+	tags                           []string
+	implementation                 *doc.Node
+	// sensitive is set if its offending rows may hold values that are marked in another table.
+	sensitive bool
+}
+
+func implementation(test string, arguments *doc.Node) *doc.Node {
+	n := mapping().Set("test", text(test))
+	if len(arguments.Pairs()) > 0 {
+		n.Set("arguments", arguments)
+	}
+	return n
+}
+
+// tableArguments name another table.
+var tableArguments = []string{"to", "compare_model"}
+
+// testRule keeps a test's compiled SQL only if its arguments do not say enough. So most tests
+// share a scan, and a contract stays the same whichever dbt command wrote the manifest.
+func (p *Project) testRule(test, tested *node) quality {
+	q := quality{name: test.Name, dbtName: test.Name, description: test.Description, tags: tagsOf(test.Tags, test.Config.Tags)}
+	if strings.EqualFold(test.Config.Severity, "warn") {
+		q.severity = "warn"
+	}
+	name, arguments, understood := singular, mapping(), false
+	if test.Test != nil {
+		name = testName(test)
+		arguments, understood = p.arguments(test)
+		if q.column = columnName(cmp.Or(test.Column, arguments.Word("column_name"))); q.column != "" {
+			arguments.Entries = arguments.Without("column_name")
+		}
+		if hasGeneratedName(test) {
+			q.name = test.Test.Name
+		}
+	}
+	q.implementation = implementation(name, arguments).Set("where", text(test.Config.Where))
+	for _, limit := range [][2]string{{"warn_if", test.Config.WarnIf}, {"error_if", test.Config.ErrorIf}} {
+		if strings.TrimSpace(limit[1]) != anyFailure {
+			q.implementation.Set(limit[0], text(limit[1]))
+		}
+	}
+	calculation := ownCalculation(name, test.Config.FailCalc)
+	understood = understood && tested.hasTable() && !p.isOverridden(test) && !labels.IsTemplate(test.Config.Where)
+	read := slices.SortedFunc(maps.Keys(p.ancestors([]*node{test}, func(n *node) bool { return !n.hasTable() })),
+		func(a, b *node) int { return strings.Compare(a.id, b.id) })
+	measured := understood && calculation == "" && check.IsMeasured(Read(q.implementation, q.severity, q.column).Rule)
+	switch {
+	case measured:
+	case strings.TrimSpace(test.SQL) != "":
+		if calculation = test.Config.FailCalc; isCount(calculation) {
+			calculation = ""
+		}
+		q.implementation.Set("fail_calc", text(calculation)).Set("sql", text(tidy(p.withPlaceholders(test.SQL, tested, read))))
+	case !understood || calculation != "":
+		q.implementation.Set("sql", &doc.Node{})
+	}
+	q.sensitive = showsSensitiveValues(test, tested, read, measured)
+	return q
+}
+
+// testName has the package that the test's macro is in, which a project may leave out.
+func testName(test *node) string {
+	for _, macro := range test.DependsOn.Macros {
+		if owner, found := strings.CutSuffix(strings.TrimPrefix(macro, "macro."), ".test_"+test.Test.Name); found {
+			return strings.TrimPrefix(owner+"."+test.Test.Name, "dbt.")
+		}
+	}
+	return qualified(test.Test.Namespace, test.Test.Name)
+}
+
+// hasGeneratedName is true unless the project names the test. dbt's own names change with the arguments.
+func hasGeneratedName(test *node) bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(test.Name, test.Test.Namespace+"_"), "source_")
+	return name == "" || strings.HasPrefix(name, test.Test.Name+"_") || strings.HasPrefix(test.Name, test.Test.Name+"_")
+}
+
+func (p *Project) isOverridden(test *node) bool {
+	return p.overridden["test_"+test.Test.Name] || test.Config.Where != "" && p.overridden[whereMacro]
+}
+
+func isCount(calculation string) bool {
+	return calculation == "" || strings.EqualFold(strings.ReplaceAll(calculation, " ", ""), countRows)
+}
+
+// ownCalculation is a test's fail_calc, unless that is the test's usual one.
+func ownCalculation(name, calculation string) string {
+	if isCount(calculation) || name == equalRowCount && strings.Contains(calculation, "diff_count") {
+		return ""
+	}
+	return calculation
+}
+
+// arguments gives tables their names. It reports whether all can be read without rendering them.
+func (p *Project) arguments(test *node) (arguments *doc.Node, understood bool) {
+	arguments, understood = mapping(), true
+	kwargs := test.Test.Kwargs
+	for _, entry := range slices.Concat(kwargs.Without("model", "arguments"), kwargs.Get("arguments").Pairs()) {
+		if other := p.resolve(entry.Value.String(), test); other != nil && other.hasTable() && slices.Contains(tableArguments, entry.Key) {
+			entry.Value = text(p.physicalName(other))
+		}
+		understood = understood && !needsRendering(entry.Value)
+		arguments.Set(entry.Key, entry.Value)
+	}
+	// These engines read a backslash in a string as an escape.
+	if slices.Contains([]string{"snowflake", "bigquery"}, p.Metadata.Adapter) && !arguments.Get("is_raw").True() {
+		written := arguments.Get("regex", "values", "value_set")
+		understood = understood && !slices.ContainsFunc(written.Each(), func(n *doc.Node) bool { return strings.Contains(n.Text, `\`) })
+	}
+	return arguments, understood
+}
+
+// bareCall is an argument that dbt renders although it has no braces.
+var bareCall = regexp.MustCompile(`^\s*(env_var|ref|var|source|doc)\s*\(.+\)\s*$`)
+
+func needsRendering(n *doc.Node) bool {
+	return labels.IsTemplate(n.Text) || bareCall.MatchString(n.Text) || slices.ContainsFunc(n.Items, needsRendering) ||
+		slices.ContainsFunc(n.Entries, func(e doc.Entry) bool { return needsRendering(e.Value) })
+}
+
+// tidy drops the space that templates leave around SQL.
+func tidy(sql string) string { return strings.TrimSpace(sql) + "\n" }
+
+// showsSensitiveValues looks at a relationship's parent column, or at all that compiled SQL reads.
+func showsSensitiveValues(test, tested *node, read []*node, measured bool) bool {
+	return slices.ContainsFunc(read, func(n *node) bool {
+		if n == tested && n.hasTable() {
+			return false
+		}
+		field := ""
+		if measured {
+			if field = columnName(test.Test.Kwargs.Word("field")); field == "" {
+				return false
+			}
+		}
+		return isSensitive(n.labels().Labels) || slices.ContainsFunc(n.Columns, func(c column) bool {
+			return (field == "" || strings.EqualFold(c.Name, field)) && isSensitive(c.labels())
+		})
+	})
+}
+
+// freshnessLimits is nil unless a source has a limit. dbt writes the keys of the others with nulls.
+func (n *node) freshnessLimits() (limits []doc.Entry) {
+	for _, key := range []string{"warn_after", "error_after"} {
+		if limit := n.Freshness.Get(key); n.Type == "source" && limit.Word("count") != "" && limit.Word("period") != "" {
+			limits = append(limits, doc.Entry{Key: key, Value: limit})
+		}
+	}
+	return limits
+}
+
+func (n *node) freshnessRule() quality {
+	arguments := mapping().Set("loaded_at_field", text(n.LoadedAtField))
+	if query := strings.NewReplacer("{{ this }}", "{object}", "{{this}}", "{object}").Replace(n.LoadedAtQuery); n.LoadedAtField == "" {
+		arguments.Set("loaded_at_query", text(query))
+	}
+	arguments.Entries = append(arguments.Entries, n.freshnessLimits()...)
+	return quality{name: sourceFreshness, implementation: implementation(sourceFreshness, arguments).Set("where", text(n.Freshness.Word("filter")))}
+}
