@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 )
 
 func (a *app) diffCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 )
 
 // compareManifests pairs contracts by their ids, and keeps the pairs that differ. If one

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/compiler"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 )
 
 // diffReport is a comparison, and where its two sides came from.

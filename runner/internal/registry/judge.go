@@ -7,7 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/sr"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/draft"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/sqltree"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/rule"
 	"github.com/assay/assay/internal/vars"
 )

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/doc"
 	"github.com/assay/assay/internal/standardtest"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/assay/assay/contracts"
-	"github.com/assay/assay/contracts/diff"
+	"github.com/assay/assay/internal/diff"
 )
 
 func parse(t testing.TB, path, text string) *contracts.Contract {
