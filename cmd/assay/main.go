@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 	_ "time/tzdata" // Contracts name time zones, and small containers have none.
@@ -32,6 +34,7 @@ type app struct {
 	stdout, stderr io.Writer
 	configPath     string
 	config         *config.Config
+	lastError      string
 }
 
 func main() {
@@ -101,8 +104,13 @@ could not be checked.`,
 	return root
 }
 
+// printError says once what all the contracts of a manifest may have to say.
 func (a *app) printError(err error) {
-	fmt.Fprintf(a.stderr, "assay: %s\n", printable(err.Error()))
+	text := strings.Join(slices.Compact(strings.Split(err.Error(), "\n")), "\n")
+	if text != a.lastError {
+		fmt.Fprintf(a.stderr, "assay: %s\n", printable(text))
+	}
+	a.lastError = text
 }
 
 func (a *app) warnf(format string, args ...any) {

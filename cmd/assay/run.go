@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -118,7 +119,7 @@ func (a *app) verdictOf(runs []store.Run, failOn string) error {
 		case counts[compiler.Error] > 0:
 			verdict = exitUnchecked
 		case run.Status == compiler.Skipped:
-			a.printError(fmt.Errorf("nothing to check: no term of %s could be measured", run.ContractPath))
+			a.printError(fmt.Errorf("nothing to check: no term of %s could be measured", nameOf(run)))
 			verdict = exitUnchecked
 		case counts[compiler.Fail] > 0,
 			counts[compiler.Warn] > 0 && failOn != "fail",
@@ -130,4 +131,12 @@ func (a *app) verdictOf(runs []store.Run, failOn string) error {
 		return nil
 	}
 	return verdict
+}
+
+// nameOf is the path of a run's contract, or its id if that path is a manifest's.
+func nameOf(run store.Run) string {
+	if len(run.Results) > 0 && strings.HasPrefix(run.Results[0].Source, run.ContractPath+"#") {
+		return run.ContractID
+	}
+	return run.ContractPath
 }

@@ -69,7 +69,7 @@ func (p *Project) testRule(test, tested *node) quality {
 		if calculation = test.Config.FailCalc; isCount(calculation) {
 			calculation = ""
 		}
-		q.implementation.Set("fail_calc", text(calculation)).Set("sql", text(tidy(p.withPlaceholders(test.SQL, tested, read))))
+		q.implementation.Set("fail_calc", text(calculation)).Set("sql", text(strings.TrimSpace(p.withPlaceholders(test.SQL, tested, read))))
 	case !understood || calculation != "":
 		q.implementation.Set("sql", &doc.Node{})
 	}
@@ -135,9 +135,6 @@ func needsRendering(n *doc.Node) bool {
 	return labels.IsTemplate(n.Text) || bareCall.MatchString(n.Text) || slices.ContainsFunc(n.Items, needsRendering) ||
 		slices.ContainsFunc(n.Entries, func(e doc.Entry) bool { return needsRendering(e.Value) })
 }
-
-// tidy drops the space that templates leave around SQL.
-func tidy(sql string) string { return strings.TrimSpace(sql) + "\n" }
 
 // showsSensitiveValues looks at a relationship's parent column, or at all that compiled SQL reads.
 func showsSensitiveValues(test, tested *node, read []*node, measured bool) bool {
