@@ -105,11 +105,14 @@ func TestAContractIsTheSameWhetherOrNotItsTestsAreCompiled(t *testing.T) {
 	}
 }
 
-func TestCheckIDsSurviveEditsOfLimits(t *testing.T) {
+func TestCheckIDsSurviveOtherLimitsAndTargets(t *testing.T) {
 	t.Parallel()
-	ids := func(least int, values ...string) []string {
-		p := dbttest.New("duckdb", "db", "main")
-		p.Model("t")
+	ids := func(schema string, least int, values ...string) []string {
+		p := dbttest.New("duckdb", "db", schema)
+		for _, name := range []string{"t", "u"} {
+			p.Model(name)
+			p.Test("t", dbttest.Test{Name: "relationships", Column: "b", Arguments: fields{"to": "ref('" + name + "')", "field": "a"}})
+		}
 		p.Test("t", dbttest.Test{Name: "accepted_values", Column: "a", Arguments: fields{"values": values}})
 		p.Test("t", dbttest.Test{Name: "dbt_utils.accepted_range", Column: "a", Arguments: fields{"min_value": least}})
 		p.Test("t", dbttest.Test{Name: "dbt_utils.accepted_range", Column: "a", Arguments: fields{"max_value": 9}})
@@ -119,9 +122,10 @@ func TestCheckIDsSurviveEditsOfLimits(t *testing.T) {
 		}
 		return rulesOf(contractsOf(t, p))
 	}
-	want := []string{"t.a.a_is_there rule.Missing", "t.a.accepted_range-35e984 rule.Invalid", "t.a.accepted_range-f8bf55 rule.Invalid",
-		"t.a.accepted_values rule.Invalid", "t.Odd Name.unique-e3b0c4 rule.Duplicates", "t.Odd Name.unique-e3b0c4-2 rule.Duplicates"}
-	if got := ids(0, "x"); !slices.Equal(got, want) || !slices.Equal(ids(1, "x", "y"), want) {
+	want := []string{"t.a.a_is_there rule.Missing", "t.a.accepted_range-206a3a rule.Invalid", "t.a.accepted_range-6f5e60 rule.Invalid",
+		"t.a.accepted_values rule.Invalid", "t.b.relationships-d249db rule.ForeignKey", "t.b.relationships-fd9368 rule.ForeignKey",
+		"t.Odd Name.unique-a72bd7 rule.Duplicates", "t.Odd Name.unique-b7d96a rule.Duplicates"}
+	if got := ids("main", 0, "x"); !slices.Equal(got, want) || !slices.Equal(ids("dev", 1, "x", "y"), want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -190,7 +194,11 @@ func TestSourceFreshness(t *testing.T) {
 	t.Parallel()
 	none, hour := fields{"count": nil, "period": nil}, fields{"count": 1, "period": "hour"}
 	for want, source := range map[string]fields{
-		"":                  {"loaded_at_field": "at", "freshness": fields{"warn_after": none, "error_after": none}},
+		"": {"loaded_at_field": "at", "freshness": fields{"warn_after": none, "error_after": none}},
+		"{ (select min(at) from {object}\n) true} [{[{<= 3600}] false}] [] .": {
+			"loaded_at_field": "at", "loaded_at_query": "select min(at) from {{ this }};", "freshness": fields{"error_after": hour, "filter": "day > 1"},
+		},
+		"only by dbt":       {"loaded_at_query": "select {{ var('at') }}", "freshness": fields{"error_after": hour}},
 		"rule.Unmeasurable": {"freshness": fields{"error_after": hour}},
 		"Freshness {  true} [] [{[{<= 3600}] false}] day > 1":      {"loaded_at_field": "at", "freshness": fields{"warn_after": hour, "error_after": none, "filter": "day > 1"}},
 		"Freshness { at::timestamp true} [{[{<= 3600}] false}] []": {"loaded_at_field": "at::timestamp", "freshness": fields{"error_after": hour}},
@@ -201,7 +209,7 @@ func TestSourceFreshness(t *testing.T) {
 		got := ""
 		for _, contract := range contractsOf(t, p) {
 			term := contract.Terms[1]
-			got = fmt.Sprintf("%T %v %v %v %s", term.Rule, term.Rule, term.Expect.Must, term.Expect.Warn, term.Where)
+			got = fmt.Sprintf("%T %v %v %v %s.", term.Rule, term.Rule, term.Expect.Must, term.Expect.Warn, term.Where)
 		}
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)

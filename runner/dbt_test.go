@@ -80,6 +80,7 @@ var dbtAggregates = []dbtCase{
 	{expect + "column_stdev_to_be_between", "a", args{"max_value": 1.23}, "SELECT 1 FROM T HAVING stddev(a) > 1.23"},
 	{expect + "column_unique_value_count_to_be_between", "a", args{"min_value": 2}, "SELECT 1 FROM T HAVING count(DISTINCT a) < 2"},
 	{expect + "column_proportion_of_unique_values_to_be_between", "a", args{"min_value": 0.5}, "SELECT 1 FROM T HAVING count(DISTINCT a) * 2 < count(a)"},
+	{expect + "column_proportion_of_unique_values_to_be_between", "a", args{"max_value": 0.5}, "SELECT 1 FROM T HAVING count(a) = 0 OR count(DISTINCT a) * 2 > count(a)"},
 	{expect + "column_distinct_count_to_equal", "a", args{"value": 1}, "SELECT 1 FROM T HAVING count(DISTINCT a) <> 1"},
 	{expect + "column_distinct_count_to_be_greater_than", "a", args{"value": 2}, "SELECT 1 FROM T HAVING count(DISTINCT a) <= 2"},
 	{expect + "column_distinct_count_to_be_less_than", "a", args{"value": 2}, "SELECT 1 FROM T HAVING count(DISTINCT a) >= 2"},

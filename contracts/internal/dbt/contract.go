@@ -2,7 +2,6 @@ package dbt
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
@@ -173,24 +172,9 @@ func logicalType(dataType string) string {
 	return ""
 }
 
-var notInID = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-
-// addRules gives a suffix to those that would share a check id, and sorts them, since a manifest has no order of its own.
 func addRules(object *doc.Node, rules []quality) {
-	key := func(q quality) string { return strings.ToLower(q.column) + "." + q.name }
-	uses, taken := map[string]int{}, map[string]int{}
-	for i := range rules {
-		rules[i].name = notInID.ReplaceAllString(rules[i].name, "_")
-		uses[key(rules[i])]++
-	}
-	slices.SortStableFunc(rules, func(a, b quality) int { return strings.Compare(key(a), key(b)) })
+	nameRules(rules)
 	for _, q := range rules {
-		if uses[key(q)] > 1 || q.name == "exists" || q.name == "type" {
-			q.name = fmt.Sprintf("%s-%.3x", q.name, sha256.Sum256([]byte(identity(q.implementation)+q.severity)))
-			if taken[key(q)]++; taken[key(q)] > 1 {
-				q.name = fmt.Sprintf("%s-%d", q.name, taken[key(q)])
-			}
-		}
 		holder := object
 		if q.column != "" {
 			holder = property(object, q.column, false)

@@ -1,6 +1,9 @@
 package dbt
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/contracts/internal/check"
@@ -44,7 +47,7 @@ func init() {
 		"column_sum_to_be_between":                         within(rule.Aggregate{Func: rule.Sum}),
 		"column_stdev_to_be_between":                       within(rule.Aggregate{Func: rule.Stddev}),
 		"column_unique_value_count_to_be_between":          within(rule.Aggregate{Func: rule.Distinct}),
-		"column_proportion_of_unique_values_to_be_between": within(rule.Aggregate{Func: rule.DistinctShare}),
+		"column_proportion_of_unique_values_to_be_between": distinctShare,
 		"column_distinct_count_to_equal":                   against(rule.Aggregate{Func: rule.Distinct}, rule.Equal),
 		"column_distinct_count_to_be_greater_than":         against(rule.Aggregate{Func: rule.Distinct}, rule.Greater),
 		"column_distinct_count_to_be_less_than":            against(rule.Aggregate{Func: rule.Distinct}, rule.Less),
@@ -96,6 +99,17 @@ func (t *testReader) numericBounds() []rule.Comparison {
 
 func within(measure rule.Rule) builder {
 	return func(t *testReader) rule.Rule { return t.judged(measure, t.numericBounds()...) }
+}
+
+// distinctShare is 1 where there are no values.
+func distinctShare(t *testReader) rule.Rule {
+	bounds := t.numericBounds()
+	measure := t.judged(rule.Aggregate{Func: rule.DistinctShare}, bounds...)
+	t.Expect.NullHolds = !slices.ContainsFunc(bounds, func(bound rule.Comparison) bool {
+		limit, _ := strconv.ParseFloat(bound.Limit, 64)
+		return !bound.Op.Holds(cmp.Compare(1, limit))
+	})
+	return measure
 }
 
 func against(measure rule.Rule, op rule.Op) builder {

@@ -1,13 +1,14 @@
 package dbt
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/contracts/internal/check"
 	"github.com/assay/assay/internal/doc"
+	"github.com/assay/assay/internal/labels"
 	"github.com/assay/assay/internal/rule"
 )
 
@@ -89,9 +90,11 @@ func freshness(t *testReader) rule.Rule {
 	}
 	field, fail, warn := t.Text("loaded_at_field"), after("error_after"), after("warn_after")
 	if query := t.Text("loaded_at_query"); query != "" {
-		field = cmp.Or(field, "(\n"+query+"\n)")
+		field = "(" + strings.TrimRight(query, "; \n") + "\n)"
 	}
 	switch {
+	case labels.IsTemplate(field + t.Where):
+		return check.Unmeasurable("freshness with a template in its SQL can be measured only by dbt")
 	case fail == nil && warn == nil:
 		return check.Broken("freshness needs warn_after or error_after")
 	case field == "":

@@ -67,6 +67,8 @@ type config struct {
 	Materialized, Schema string
 	Tags, Meta, Group    value
 	Contract             struct{ Enforced bool }
+	LoadedAtField        string `json:"loaded_at_field"`
+	LoadedAtQuery        string `json:"loaded_at_query"`
 
 	Severity, Where string
 	WarnIf          string `json:"warn_if"`

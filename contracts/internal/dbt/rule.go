@@ -47,7 +47,7 @@ func Read(n *doc.Node, severity, column string) check.Check {
 	case query != "":
 		t.Rule, t.Expect = compiled(query, calculation), limits
 	case build == nil, calculation != "", n.Has("sql"): // An empty sql says that the arguments are not enough.
-		t.Rule = check.Unmeasurable("the test %s %s", name, needsSQL)
+		t.Rule = check.Unmeasurable("this %s test %s", name, needsSQL)
 	default:
 		t.Narrow(where)
 		t.Rule = t.build(build, limits)
@@ -107,7 +107,7 @@ func (t *testReader) about(sql string) {
 
 // unsupported records what keeps the test out of the table's scan.
 func (t *testReader) unsupported(what string) {
-	t.Fail(check.Unmeasurable("with %s, the test %s %s", what, t.Kind, needsSQL))
+	t.Fail(check.Unmeasurable("with %s, this %s test %s", what, t.Kind, needsSQL))
 }
 
 var (

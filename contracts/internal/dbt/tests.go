@@ -19,6 +19,7 @@ type quality struct {
 	dbtName, description, severity string
 	tags                           []string
 	implementation                 *doc.Node
+	otherID                        string // Of the table in its arguments, if any.
 	// sensitive is set if its offending rows may hold values that are marked in another table.
 	sensitive bool
 }
@@ -45,6 +46,11 @@ func (p *Project) testRule(test, tested *node) quality {
 	if test.Test != nil {
 		name = testName(test)
 		arguments, understood = p.arguments(test)
+		for _, key := range tableArguments {
+			if other := p.resolve(test.Test.Kwargs.Word(key), test); other != nil {
+				q.otherID = other.id
+			}
+		}
 		if q.column = columnName(cmp.Or(test.Column, arguments.Word("column_name"))); q.column != "" {
 			arguments.Entries = arguments.Without("column_name")
 		}
@@ -152,23 +158,4 @@ func showsSensitiveValues(test, tested *node, read []*node, measured bool) bool 
 			return (field == "" || strings.EqualFold(c.Name, field)) && isSensitive(c.labels())
 		})
 	})
-}
-
-// freshnessLimits is nil unless a source has a limit. dbt writes the keys of the others with nulls.
-func (n *node) freshnessLimits() (limits []doc.Entry) {
-	for _, key := range []string{"warn_after", "error_after"} {
-		if limit := n.Freshness.Get(key); n.Type == "source" && limit.Word("count") != "" && limit.Word("period") != "" {
-			limits = append(limits, doc.Entry{Key: key, Value: limit})
-		}
-	}
-	return limits
-}
-
-func (n *node) freshnessRule() quality {
-	arguments := mapping().Set("loaded_at_field", text(n.LoadedAtField))
-	if query := strings.NewReplacer("{{ this }}", "{object}", "{{this}}", "{object}").Replace(n.LoadedAtQuery); n.LoadedAtField == "" {
-		arguments.Set("loaded_at_query", text(query))
-	}
-	arguments.Entries = append(arguments.Entries, n.freshnessLimits()...)
-	return quality{name: sourceFreshness, implementation: implementation(sourceFreshness, arguments).Set("where", text(n.Freshness.Word("filter")))}
 }

@@ -156,8 +156,6 @@ func (w *manifestWriter) writeTable(t *dbtTable) {
 		section = "sources"
 		n.Set("source_name", text(t.source)).Set("freshness", t.freshnessLimits()).Set("description", text(w.description(t.written))).
 			Set("loaded_at_field", text(settings.Word("loaded_at_field"))).Set("loaded_at_query", text(settings.Word("loaded_at_query")))
-	} else {
-		n.Set("depends_on", w.dependsOn(w.project.sql(w.project.file(t))+n.Get("constraints").Canonical()))
 	}
 	if t.version != "" {
 		n.Set("version", text(t.version)).Set("latest_version", text(latestVersion(t.written).Word("v")))
@@ -174,6 +172,15 @@ func (w *manifestWriter) writeTable(t *dbtTable) {
 	}
 	for _, layer := range t.layers {
 		w.writeTests(id, layer, nil)
+	}
+	if t.source == "" {
+		refers := []string{w.project.sql(w.project.file(t))}
+		for _, holder := range append([]*doc.Node{settings}, t.columns...) {
+			for _, constraint := range holder.Get("constraints").Each() {
+				refers = append(refers, constraint.Word("to"))
+			}
+		}
+		n.Set("depends_on", w.dependsOn(strings.Join(refers, " ")))
 	}
 	w.write(section, id, n)
 }
@@ -216,6 +223,6 @@ func (w *manifestWriter) writeTests(tableID string, holder, column *doc.Node) {
 			Set("attached_node", text(tableID)).Set("config", w.config("the test "+name+" of "+tableID, settings, testConfigKeys...)).
 			Set("depends_on", w.dependsOn(arguments.Word("to", "compare_model"), tableID)).
 			Set("test_metadata", mapping().Set("name", text(name[dot+1:])).Set("namespace", text(name[:max(dot, 0)])).Set("kwargs", arguments))
-		w.write("nodes", fmt.Sprintf("test.%s.%s.%06d", tableID, arguments.Canonical(), len(w.manifest.Get("nodes").Pairs())), n)
+		w.write("nodes", fmt.Sprintf("test.%07d", len(w.manifest.Get("nodes").Pairs())), n)
 	}
 }
