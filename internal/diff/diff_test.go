@@ -273,7 +273,7 @@ func TestWhoIsTouched(t *testing.T) {
 }
 
 func TestExamplesEqualTheirReorderedAndConvertedSelves(t *testing.T) {
-	paths, err := contracts.Find("../examples")
+	paths, err := contracts.Find("../../contracts/examples")
 	if err != nil {
 		t.Fatal(err)
 	}
