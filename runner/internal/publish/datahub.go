@@ -155,13 +155,13 @@ func (h *dataHub) results(a *attempt, assertions []*assertion) (mutations []muta
 			continue // Its definition has failed.
 		}
 		mutations = append(mutations, mutation{owner: a, call: reportResult, urn: one.urn, input: resultOf(a.Report, one.check), ended: func(err error) {
-			switch {
-			case isColumnRefused(err):
+			switch answer, _ := errors.AsType[graphQLError](err); {
+			case isAboutColumn(answer):
 				h.warnedOfColumns.Do(func() {
 					h.warn(errors.New("this release of DataHub takes no results for an assertion on a column, so the assertions go on their tables"))
 				})
 				a.progressed, a.sent.NoColumns = a.progressed || !a.sent.NoColumns, true
-				err = refused{errors.Unwrap(err)}
+				err = refused{answer}
 			case isRefused(err) && !one.upserted: // Someone may have deleted the assertions.
 				for urn, known := range a.sent.Assertions {
 					a.sent.Assertions[urn] = knownAssertion{CheckID: known.CheckID, Removed: known.Removed}
@@ -173,10 +173,9 @@ func (h *dataHub) results(a *attempt, assertions []*assertion) (mutations []muta
 	return mutations
 }
 
-// isColumnRefused recognizes the releases that take the column for the asserted entity, and then demand a dataset.
-func isColumnRefused(err error) bool {
-	failure, ok := errors.AsType[graphQLError](err)
-	return ok && strings.Contains(failure.Message, "asserteeUrn") && strings.Contains(failure.Message, "urn:li:schemaField:")
+// isAboutColumn recognizes the releases that take the column for the asserted entity, and then demand a dataset.
+func isAboutColumn(failure graphQLError) bool {
+	return strings.Contains(failure.Message, "asserteeUrn") && strings.Contains(failure.Message, "urn:li:schemaField:")
 }
 
 // resultOf takes its time from the run, so that a result which is sent again replaces itself.
