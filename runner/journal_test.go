@@ -80,8 +80,9 @@ func TestACrashAtAnyStepOfRecordingLosesNothing(t *testing.T) {
 			return errors.Join(err, rig.results.Deliver(t.Context())) // As any other command would.
 		},
 		"before the end": func(rig crashRig, entries []entry) error {
-			defer rig.journal.add(entries)
-			return rig.recordNow(t.Context(), entries)
+			err := rig.recordNow(t.Context(), entries)
+			rig.journal.add(entries)
+			return err
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/assay/assay/internal/vars"
@@ -23,6 +24,9 @@ func Send(ctx context.Context, timeout time.Duration, secrets *vars.Resolver, se
 	err := send(sending)
 	if _, answered := errors.AsType[Refusal](err); err == nil || answered {
 		return err
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the receiver did not answer within %v", timeout)
 	}
 	return redacted{secrets.Hide(err.Error()), err}
 }

@@ -204,7 +204,7 @@ func (p *pass) send(ctx context.Context, batch []*attempt) {
 		if a.done = a.err == nil; a.done {
 			a.sent.remember(a.Report)
 		} else if refusal, ok := errors.AsType[refused](a.err); ok && a.isLast {
-			a.err = rejected{refusal.error}
+			a.err = rejected(refusal)
 		} else if ok {
 			a.sent.RefusedSince = cmp.Or(a.sent.RefusedSince, time.Now().UTC())
 		}
