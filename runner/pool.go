@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/assay/assay/internal/driver"
 )
@@ -97,4 +99,40 @@ func (l *lease) close() error {
 		return nil
 	}
 	return l.conn.Close()
+}
+
+// slotPools holds a pool for each slot that has runs under way, by its time in microseconds.
+type slotPools struct {
+	mu     sync.Mutex
+	bySlot map[int64]*pool
+	users  map[*pool]int
+}
+
+func (s *slotPools) join(slot time.Time) *pool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bySlot == nil {
+		s.bySlot, s.users = map[int64]*pool{}, map[*pool]int{}
+	}
+	p := cmp.Or(s.bySlot[slot.UnixMicro()], &pool{})
+	s.bySlot[slot.UnixMicro()] = p
+	s.users[p]++
+	return p
+}
+
+// leave gives later runs a new pool after an outage, since this one may remember a failure to connect.
+func (s *slotPools) leave(slot time.Time, p *pool, outage bool) {
+	s.mu.Lock()
+	s.users[p]--
+	unused := s.users[p] == 0
+	if (unused || outage) && s.bySlot[slot.UnixMicro()] == p {
+		delete(s.bySlot, slot.UnixMicro())
+	}
+	if unused {
+		delete(s.users, p)
+	}
+	s.mu.Unlock()
+	if unused {
+		_ = p.close()
+	}
 }

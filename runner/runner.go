@@ -29,7 +29,7 @@ import (
 // closed, and is safe for concurrent use.
 type Runner struct {
 	config *config.Config
-	pool   pool
+	pool   *pool
 	budget budget
 	// limited is held by the one session that may use an in-process engine while that has limits.
 	limited chan struct{}
@@ -56,7 +56,7 @@ func New(settings *config.Config) *Runner {
 
 // fork gives a Runner with connections and a budget of its own. It shares a limit on memory, which is for the whole process.
 func (r *Runner) fork() *Runner {
-	forked := &Runner{config: r.config, budget: budget{round: make(chan struct{}, 1)}, limited: r.limited, abandoned: r.abandoned, registry: r.registry}
+	forked := &Runner{config: r.config, pool: &pool{}, budget: budget{round: make(chan struct{}, 1)}, limited: r.limited, abandoned: r.abandoned, registry: r.registry}
 	if r.config.Limits.Memory == 0 {
 		forked.limited = make(chan struct{}, 1)
 	}

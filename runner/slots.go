@@ -30,6 +30,7 @@ type slotPipeline struct {
 	// storeFailure is why the store could not be written at the last try.
 	storeFailure atomic.Pointer[error]
 	isDue        func(contractID, server string) bool
+	pools        slotPools
 }
 
 // Server gives one key to all the contracts that take turns under a limit on memory,
@@ -43,7 +44,8 @@ func (s *slotPipeline) Server(contract *contracts.Contract) (name, key string, e
 	return t.label, t.key, err
 }
 
-// Check gives each slot connections and a budget of its own, so that nothing is held between runs.
+// Check gives each run a budget of its own. It shares connections only with the
+// slot's other runs that are under way, so that nothing is held between runs.
 func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, slot schedule.Slot) (store.Run, error) {
 	request := Request{Contract: contract, Options: s.options.Options}
 	request.RunID, request.Trigger, request.AsOf, request.Select = slot.RunID, store.Schedule, slot.AsOf, slot.Select
@@ -52,8 +54,10 @@ func (s *slotPipeline) Check(ctx context.Context, contract *contracts.Contract, 
 		s.p.notifier.Prepare(ctx, slot.AsOf, contract.Upstream(), history.Contract{ID: contract.ID, Server: server})
 	}
 	r := s.p.options.Runner.fork()
-	defer func() { _ = r.Close() }()
-	outcome := r.check(ctx, request, &recall{p: s.p, cron: s.options.Cron, contractIDs: []string{request.Contract.ID}, failure: *cmp.Or(s.storeFailure.Load(), new(error))})
+	var outcome Outcome
+	r.pool = s.pools.join(slot.AsOf)
+	defer func() { s.pools.leave(slot.AsOf, r.pool, len(outcome.Runs) == 0 || outcome.Runs[0].Outage != "") }()
+	outcome = r.check(ctx, request, &recall{p: s.p, cron: s.options.Cron, contractIDs: []string{request.Contract.ID}, failure: *cmp.Or(s.storeFailure.Load(), new(error))})
 	if outcome.Err != nil {
 		return store.Run{}, outcome.Err
 	}

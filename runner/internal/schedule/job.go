@@ -38,6 +38,8 @@ type job struct {
 	relatives atomic.Pointer[relatives]
 	// nextSlot is the first that is yet to be recorded. It is zero if there is none, and nil until that is known.
 	nextSlot atomic.Pointer[time.Time]
+	// advanced is closed and replaced each time that nextSlot is set.
+	advanced atomic.Pointer[chan struct{}]
 
 	progress progress
 	gaveUpOn map[*job]*time.Time // The nextSlot of each job upstream that took too long.
@@ -52,7 +54,13 @@ type assignment struct {
 func newJob(s *Scheduler, key jobKey) *job {
 	j := &job{jobKey: key, s: s, log: s.Log.With("contract", key.contractID, "server", key.server), wake: make(chan struct{}, 1), gaveUpOn: map[*job]*time.Time{}}
 	j.assigned.Store(&assignment{at: time.Now()})
+	j.advanced.Store(new(make(chan struct{})))
 	return j
+}
+
+func (j *job) setNextSlot(slot time.Time) {
+	j.nextSlot.Store(&slot)
+	close(*j.advanced.Swap(new(make(chan struct{}))))
 }
 
 func (j *job) plan() *calendar.Plan { return j.assigned.Load().plan }
@@ -76,14 +84,14 @@ func (j *job) work(ctx, runs context.Context) {
 		// No sleep is long, because timers stand still while a machine is suspended.
 		pause := 30 * j.s.Poll
 		if plan := current.plan; plan != nil && len(plan.Rounds) > 0 {
-			j.nextSlot.Store(new(j.progress.after(plan, time.Time{})))
+			j.setNextSlot(j.progress.after(plan, time.Time{}))
 			if slot := j.progress.next(plan, time.Now()); !slot.IsZero() {
 				j.runSlot(ctx, runs, plan, slot)
 				continue
 			}
 			pause = min(pause, time.Until(j.progress.after(plan, time.Time{})))
 		} else {
-			j.nextSlot.Store(&time.Time{})
+			j.setNextSlot(time.Time{})
 		}
 		if current.plan == nil && j.progress.Path != "" && time.Since(current.at) >= retireAfter {
 			j.retire(runs)

@@ -51,14 +51,16 @@ func (s *Scheduler) IsDue(contractID, server string) bool {
 }
 
 // awaitJobs returns those that are still due when the time is up.
-func (j *job) awaitJobs(ctx context.Context, others []*job, slot time.Time, patience time.Duration) []*job {
-	others = slices.Clone(others)
-	for deadline := time.Now().Add(patience); ; {
-		others = slices.DeleteFunc(others, func(other *job) bool { return !other.isDue(slot) })
-		if len(others) == 0 || !time.Now().Before(deadline) || !retry.Sleep(ctx, j.s.Poll/20, nil) {
-			return others
+func awaitJobs(ctx context.Context, others []*job, slot time.Time, patience time.Duration) []*job {
+	deadline := time.Now().Add(patience)
+	for _, other := range slices.Backward(others) { // The nearest upstream come last, and end last.
+		for advanced := *other.advanced.Load(); other.isDue(slot) && time.Now().Before(deadline); advanced = *other.advanced.Load() {
+			if !retry.Sleep(ctx, time.Until(deadline), advanced) {
+				break
+			}
 		}
 	}
+	return slices.DeleteFunc(slices.Clone(others), func(other *job) bool { return !other.isDue(slot) })
 }
 
 // awaitUpstream gives up on each of another job's slots only once.
@@ -68,7 +70,7 @@ func (j *job) awaitUpstream(ctx context.Context, plan *calendar.Plan, slot time.
 		return gaveUp && pending == other.nextSlot.Load()
 	})
 	patience := min(max(j.progress.after(plan, slot).Sub(slot), shortestWait), longestWait)
-	for _, other := range j.awaitJobs(ctx, upstream, slot, patience) {
+	for _, other := range awaitJobs(ctx, upstream, slot, patience) {
 		j.gaveUpOn[other] = other.nextSlot.Load()
 	}
 }
@@ -79,7 +81,7 @@ func (j *job) holdAlerts(ctx context.Context, run store.Run) {
 		release := j.s.Pipeline.HoldAlerts(j.contractID)
 		j.s.working.Go(func() {
 			defer release()
-			j.awaitJobs(ctx, downstream, run.AsOf, longestWait)
+			awaitJobs(ctx, downstream, run.AsOf, longestWait)
 		})
 	}
 }
