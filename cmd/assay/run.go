@@ -56,7 +56,7 @@ could not be checked.`,
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the statements and their cost, and run nothing")
 	flags.BoolVar(&f.noStore, "no-store", false, "do not add the results to the history")
 	flags.BoolVar(&f.requireStore, "require-store", false, "exit 2 unless the results reached the store")
-	flags.BoolVar(&f.noNotify, "no-notify", false, "send no alerts")
+	flags.BoolVar(&f.noNotify, "no-notify", false, "send no alerts, and publish to no catalog")
 	cmd.MarkFlagsMutuallyExclusive("no-store", "require-store")
 	completeWith(cmd, "format", runFormats...)
 	completeWith(cmd, "fail-on", failOnLevels...)

@@ -295,13 +295,13 @@ func TestUpstreamRunsFirstAndItsAlertWaits(t *testing.T) {
 		r.write("c", contract("c", "schedule: '@daily'", ""))
 		r.write("x", contract("x", "schedule: '@daily', dependsOn: [y]", ""))
 		r.write("y", contract("y", "schedule: '@daily', dependsOn: [x]", ""))
-		takes := time.Minute
+		takesOnDay := map[int]time.Duration{2: time.Minute, 3: 20 * time.Minute}
 		r.during = func(_ context.Context, c *contracts.Contract) string {
 			if c.ID != "c" {
 				fmt.Fprintln(r, "check", c.ID)
 				return ""
 			}
-			time.Sleep(takes)
+			time.Sleep(takesOnDay[time.Now().UTC().Day()])
 			fmt.Fprintln(r, "check c")
 			return "down"
 		}
@@ -319,7 +319,6 @@ func TestUpstreamRunsFirstAndItsAlertWaits(t *testing.T) {
 		r.want("x", "01-02", "01-02 pass 2")
 		r.want("y", "01-02", "01-02 pass 2")
 
-		takes = 20 * time.Minute
 		r.until("01-03 00:30")
 		if got := steps(); !strings.HasSuffix(got, "check c, hold c, release c") {
 			t.Errorf("a slow contract held up those downstream: %s", got)
