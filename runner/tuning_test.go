@@ -59,6 +59,8 @@ schema:
       - {name: at, logicalType: timestamp, partitioned: true}
     quality:
       - {type: custom, engine: soda, implementation: {type: duplicate_count, columns: [a], must_be: 0}}
+      - {id: some, type: custom, engine: dbt, implementation: {test: accepted_values, arguments: {column_name: word, values: [k0, k1]}}}
+      - {id: all, type: custom, engine: dbt, implementation: {test: accepted_values, arguments: {column_name: word, values: [k0, k1, k2, K1]}}}
   - name: parent
     physicalName: SIDE.parent
     properties: [{name: a, unique: true}, {name: b}]

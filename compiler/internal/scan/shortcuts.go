@@ -17,7 +17,7 @@ func shortcutsFor(spec Spec) []shortcut {
 	case Count:
 		return []shortcut{spec.byShape, spec.perDistinctValue, spec.byDifference, spec.asFilter}
 	case Aggregate:
-		return []shortcut{spec.asFilter}
+		return []shortcut{spec.asFilter, spec.ofNoRows}
 	case Repeats:
 		return []shortcut{spec.byOrder, spec.byBitmap, spec.byHashes}
 	case Orphans:

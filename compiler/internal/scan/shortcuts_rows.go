@@ -38,6 +38,14 @@ func (g Aggregate) asFilter(a *attempt, rows Rows) (sql.Value, bool) {
 	return a.ask(Rows{}, light(rows.aggregate(g.Where, g.over(g.Of)))), true
 }
 
+// ofNoRows counts no distinct values where no row meets the predicate, as is usual for offenders.
+func (g Aggregate) ofNoRows(a *attempt, rows Rows) (sql.Value, bool) {
+	if g.Func != sql.CountDistinct || g.Where == nil || g.Then != "" {
+		return sql.Value{}, false
+	}
+	return intValue(0), a.count(rows, Count{Where: g.Where}) == 0
+}
+
 // perDistinctValue matches a pattern once for each value of a column that has few,
 // and weights the outcome by the value's count. Grouping costs less than matching.
 func (c Count) perDistinctValue(a *attempt, rows Rows) (sql.Value, bool) {
