@@ -15,8 +15,6 @@ import (
 func init() { registerTableless((*check).query) }
 
 var (
-	placeholder = regexp.MustCompile(`\$?\{(object|table|model|property|column|field|schema|dataset|database|project|window_start|window_end)\}`)
-	otherTable  = regexp.MustCompile(`\{table:([^{}$\n]+)\}`)
 	quotedChain = regexp.MustCompile("^[\"`](\\{\\w+\\}(?:\\.\\{\\w+\\})*)[\"`]$")
 	// Every engine would refuse these in a subquery, but with a puzzling message.
 	notAQuery = regexp.MustCompile(`(?i)^(insert|update|delete|merge|truncate|create|drop|alter|grant|revoke|copy|export|attach|call|set|pragma|install|load)\s`)
@@ -68,8 +66,8 @@ func (k *check) query(r rule.Query) (judge, error) {
 // withTables replaces each {table:NAME} with that table, as the catalog has it.
 func (k *check) withTables(written string) (_ string, failure error) {
 	printer := &sql.Printer{Dialect: k.Dialect}
-	written = otherTable.ReplaceAllStringFunc(written, func(match string) string {
-		other, err := k.referred(rule.Ref{Object: otherTable.FindStringSubmatch(match)[1]})
+	written = rule.TablePlaceholder.ReplaceAllStringFunc(written, func(match string) string {
+		other, err := k.referred(rule.Ref{Object: rule.TablePlaceholder.FindStringSubmatch(match)[1]})
 		if failure = cmp.Or(failure, err); err != nil {
 			return match
 		}
@@ -80,7 +78,7 @@ func (k *check) withTables(written string) (_ string, failure error) {
 
 // authored fills in and validates SQL from the contract, so that it can be embedded in brackets.
 func (k *check) authored(written string) (sql.Authored, error) {
-	written = placeholder.ReplaceAllString(written, "{$1}")
+	written = rule.Placeholder.ReplaceAllString(written, "{$1}")
 	expanded, err := k.expand(written)
 	if err != nil {
 		// A variable in a comment is not used.
@@ -150,7 +148,7 @@ func withoutQuotesAroundPlaceholders(tokens []sql.Token, tokenRules sql.TokenRul
 			end++
 			text += tokens[end].Text
 		}
-		if parts := quotedChain.FindStringSubmatch(text); parts != nil && strings.Trim(placeholder.ReplaceAllString(parts[1], ""), ".") == "" {
+		if parts := quotedChain.FindStringSubmatch(text); parts != nil && strings.Trim(rule.Placeholder.ReplaceAllString(parts[1], ""), ".") == "" {
 			inner, _ := tokenRules.Tokens(parts[1])
 			kept, i = append(kept, inner...), end
 		} else {
@@ -160,7 +158,7 @@ func withoutQuotesAroundPlaceholders(tokens []sql.Token, tokenRules sql.TokenRul
 	return kept
 }
 
-func isPlaceholder(text string) bool { return text != "" && placeholder.FindString(text) == text }
+func isPlaceholder(text string) bool { return text != "" && rule.Placeholder.FindString(text) == text }
 
 func (k *check) fillQuoted(token sql.Token, afterDot bool, meaning func(string) substitution) string {
 	inner := token.Text[1 : len(token.Text)-1]
@@ -168,7 +166,7 @@ func (k *check) fillQuoted(token sql.Token, afterDot bool, meaning func(string) 
 	if isPlaceholder(inner) && strings.HasPrefix(inner, "{window_") {
 		return meaning(inner).inCode(afterDot, k.Dialect)
 	}
-	return placeholder.ReplaceAllStringFunc(token.Text, func(match string) string {
+	return rule.Placeholder.ReplaceAllStringFunc(token.Text, func(match string) string {
 		quoted := k.Dialect.Quote(meaning(match).bare)
 		if token.Kind == sql.QuotedText {
 			quoted = k.Dialect.Literal(textType, meaning(match).bare)

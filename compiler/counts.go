@@ -241,7 +241,7 @@ func (k *check) invalid(r rule.Invalid) (judge, error) {
 		placeholder = sql.Coalesce.Of(placeholder, sql.Truth(false))
 	}
 	phrase := "have " + rule.Article(s.name()) + " " + broken.phrase
-	invalid, absent := sql.And(broken.where, sql.Not(placeholder)), sql.And(s.inParent, s.isNull())
+	invalid, absent := sql.And(broken.where, sql.Not(placeholder)), s.isNull()
 	offends := invalid
 	if r.NullOffends {
 		offends, phrase = sql.Or(invalid, absent), phrase+", or none"

@@ -61,6 +61,7 @@ func TestATestWhoseArgumentsDoNotSayEnoughTakesItsCompiledSQL(t *testing.T) {
 		"limits on 0 or 1": {test: dbttest.Test{Name: "dbt_utils.not_constant", Column: "a", Config: fields{"error_if": "> 1"}}},
 		"a fail_calc":      {test: dbttest.Test{Name: "unique", Column: "a", Config: fields{"fail_calc": "sum(n_records)"}}},
 		"an escape":        {test: dbttest.Test{Name: "dbt_expectations.expect_column_values_to_match_regex", Column: "a", Arguments: fields{"regex": `\\d`}}},
+		"the table's name": {test: dbttest.Test{Name: "dbt_utils.expression_is_true", Arguments: fields{"expression": "T.a > 0"}}},
 		"another package":  {test: dbttest.Test{Name: "other.not_null", Column: "a"}},
 		"a test of the project's own": {notNull, func(_ *dbttest.Project, test fields) {
 			test["depends_on"].(fields)["macros"] = []string{"macro.shop.test_not_null"}
@@ -87,6 +88,57 @@ func TestATestWhoseArgumentsDoNotSayEnoughTakesItsCompiledSQL(t *testing.T) {
 				t.Errorf("with %s, the terms are %q, want one %s", name, terms, want)
 			}
 		}
+	}
+}
+
+func TestATestThatWouldChangeItsMeaningIsSkipped(t *testing.T) {
+	t.Parallel()
+	const day = "at >= '2026-01-01 00:00:00+00:00' and at < '2026-01-02 00:00:00+00:00'"
+	for _, c := range []struct {
+		test dbttest.Test
+		want string
+	}{
+		{dbttest.Test{SQL: "select 1 from (select * from ref('t') where false limit 0) _dbt_limit_subq_t"}, "--empty"},
+		{dbttest.Test{SQL: "select 1 from (select * from ref('t') where " + day + ")"}, "--sample"},
+		{dbttest.Test{SQL: "select 1 from (select * from ref('t') where " + day + ") dbt_subquery"}, "rule.Query"},
+		{dbttest.Test{SQL: "select 1 from ref('t') where a = '{model}'"}, "the text {model}"},
+		{dbttest.Test{Name: "accepted_values", Column: "a", Arguments: fields{"values": []string{"${HOME}"}}}, "the text ${HOME}"},
+		{dbttest.Test{Name: "not_null", Column: "a", Config: fields{"where": "b <> '{table}'"}}, "the text {table}"},
+	} {
+		p := dbttest.New("duckdb", "db", "main")
+		p.Model("t")
+		c.test.OwnName = "test"
+		p.Test("t", c.test)
+		if measure := contractsOf(t, p)[0].Terms[1].Rule; !strings.Contains(fmt.Sprintf("%T %[1]v", measure), c.want) {
+			t.Errorf("got %v, want %s", measure, c.want)
+		}
+	}
+}
+
+func TestEachTargetIsAServerWhateverNamesItsSchemas(t *testing.T) {
+	t.Parallel()
+	p := dbttest.New("snowflake", "db", "dev_ann")
+	p.Model("plain")
+	custom := p.Model("t")
+	custom["schema"], custom["config"] = "fin", fields{"schema": "fin"}
+	p.Test("t", dbttest.Test{Name: "unique", Column: "a"})["schema"] = "dbt_test__audit"
+	if name := contractsOf(t, p)[0].Servers[0].Name; name != "dbt@db.dev_ann" {
+		t.Errorf("the server is %s", name)
+	}
+}
+
+func TestSettingsInMetaAreReadOrReported(t *testing.T) {
+	t.Parallel()
+	rules := []fields{{"metric": "nullValues", "mustBe": 0}}
+	p := dbttest.New("duckdb", "db", "main")
+	p.Model("a")["columns"] = fields{"c": fields{"name": "c", "meta": fields{"assay": fields{"quality": rules}}}}
+	p.Model("b")["meta"] = fields{"assay": fields{"qualty": rules}}
+	p.Model("c")["meta"] = fields{"assay": "critical"}
+	p.Test("c", dbttest.Test{Name: "unique", Column: "a"})
+	p.Model("d")["meta"] = fields{"assay": fields{"schedule": "@daily"}}
+	all, err := readManifest(p.JSON())
+	if err != nil || len(all) != 3 || all[0].Terms[1].CheckID != "a.c.nullValues" || len(all[1].Problems) != 1 || len(all[2].Problems) != 1 {
+		t.Errorf("got %q, %v", rulesOf(all), err)
 	}
 }
 
@@ -117,13 +169,15 @@ func TestCheckIDsSurviveOtherLimitsAndTargets(t *testing.T) {
 		p.Test("t", dbttest.Test{Name: "dbt_utils.accepted_range", Column: "a", Arguments: fields{"min_value": least}})
 		p.Test("t", dbttest.Test{Name: "dbt_utils.accepted_range", Column: "a", Arguments: fields{"max_value": 9}})
 		p.Test("t", dbttest.Test{Name: "not_null", Column: "a", OwnName: "a is there"})
+		p.Test("t", dbttest.Test{Name: "unique", Column: "a", OwnName: "unique_t_key"})
+		p.Test("t", dbttest.Test{Name: "unique", Column: "a", OwnName: "唯一"})
 		for range 2 {
 			p.Test("t", dbttest.Test{Name: "unique", Column: `"Odd Name"`})
 		}
 		return rulesOf(contractsOf(t, p))
 	}
 	want := []string{"t.a.a_is_there rule.Missing", "t.a.accepted_range-206a3a rule.Invalid", "t.a.accepted_range-6f5e60 rule.Invalid",
-		"t.a.accepted_values rule.Invalid", "t.b.relationships-d249db rule.ForeignKey", "t.b.relationships-fd9368 rule.ForeignKey",
+		"t.a.accepted_values rule.Invalid", "t.a.test-a415b2 rule.Duplicates", "t.a.unique_t_key rule.Duplicates", "t.b.relationships-d249db rule.ForeignKey", "t.b.relationships-fd9368 rule.ForeignKey",
 		"t.Odd Name.unique-a72bd7 rule.Duplicates", "t.Odd Name.unique-b7d96a rule.Duplicates"}
 	if got := ids("main", 0, "x"); !slices.Equal(got, want) || !slices.Equal(ids("dev", 1, "x", "y"), want) {
 		t.Errorf("got %q", got)
@@ -198,6 +252,7 @@ func TestSourceFreshness(t *testing.T) {
 		"{ (select min(at) from {object}\n) true} [{[{<= 3600}] false}] [] .": {
 			"loaded_at_field": "at", "loaded_at_query": "select min(at) from {{ this }};", "freshness": fields{"error_after": hour, "filter": "day > 1"},
 		},
+		"a file or a query": {"relation_name": "'t.parquet'", "loaded_at_field": "at", "freshness": fields{"error_after": hour}},
 		"only by dbt":       {"loaded_at_query": "select {{ var('at') }}", "freshness": fields{"error_after": hour}},
 		"rule.Unmeasurable": {"freshness": fields{"error_after": hour}},
 		"Freshness {  true} [] [{[{<= 3600}] false}] day > 1":      {"loaded_at_field": "at", "freshness": fields{"warn_after": hour, "error_after": none, "filter": "day > 1"}},
@@ -208,7 +263,7 @@ func TestSourceFreshness(t *testing.T) {
 		p.Manifest["sources"] = fields{"source.shop.web.t": source}
 		got := ""
 		for _, contract := range contractsOf(t, p) {
-			term := contract.Terms[1]
+			term := contract.Terms[len(contract.Terms)-1]
 			got = fmt.Sprintf("%T %v %v %v %s.", term.Rule, term.Rule, term.Expect.Must, term.Expect.Warn, term.Where)
 		}
 		if !strings.Contains(got, want) || want == "" && got != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/contracts"
+	"github.com/assay/assay/internal/badrows"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/dbttest"
 	"github.com/assay/assay/internal/ducktest"
@@ -59,6 +60,7 @@ var dbtCounts = []dbtCase{
 	{expect + "column_value_lengths_to_be_between", "s", args{"min_value": 1, "max_value": 2}, "FROM T WHERE length(s) NOT IN (1, 2)"},
 	{expect + "column_value_lengths_to_equal", "s", args{"value": 1}, "FROM T WHERE length(s) <> 1"},
 	{expect + "column_values_to_match_regex", "s", args{"regex": "[xy]"}, "FROM T WHERE NOT regexp_matches(s, '[xy]')"},
+	{expect + "column_values_to_not_match_regex", "s", args{"regex": "[[:space:]]"}, "FROM T WHERE s = ' '"},
 	{expect + "column_values_to_not_match_regex", "s", args{"regex": "^y"}, "FROM T WHERE s LIKE 'y%'"},
 	{expect + "column_values_to_match_like_pattern", "s", args{"like_pattern": "_%"}, "FROM T WHERE s = ''"},
 	{expect + "column_values_to_not_match_like_pattern", "s", args{"like_pattern": "%s"}, "FROM T WHERE s = 'it''s'"},
@@ -221,6 +223,30 @@ func TestThePublishedManifestFindsPlantedFaults(t *testing.T) {
 		"orders.customer_id.relationships fail 2", "orders.status.accepted_values fail 1", "stg_orders.status.accepted_values fail 1"}
 	if !slices.Equal(broken, want) || len(results) != 20+len(all) {
 		t.Errorf("of %d results in %d contracts, these are broken: %q", len(results), len(all), broken)
+	}
+}
+
+func TestDBTTestsOnNestedAndOddlyNamedData(t *testing.T) {
+	settings, options := inDuckDB(t, `CREATE SCHEMA s; CREATE TABLE s."odd.name" AS FROM (VALUES ({'x': 1}, 1, '123-45'), (NULL, NULL, '678-90')) t(point, "a.b", ssn)`)
+	project := dbttest.New("duckdb", "data", "s")
+	model := project.Model("t")
+	model["alias"], model["relation_name"] = "odd.name", project.Relation("t")
+	model["columns"] = args{
+		"a.b": args{"name": "a.b", "quote": true, "constraints": []args{{"type": "not_null"}}},
+		"id":  args{"name": "id"}, "ssn": args{"name": "ssn", "tags": []string{"pii"}},
+	}
+	project.Test("t", dbttest.Test{Name: "not_null", Column: "point.x"})
+	project.Test("t", dbttest.Test{Name: expect + "column_values_to_be_in_set", Column: "point.x", Arguments: args{"value_set": []int{1}}})
+	project.Test("t", dbttest.Test{OwnName: "renames", SQL: "select ssn as id from ref('t')"})
+	r := runner.New(settings)
+	defer func() { _ = r.Close() }()
+	run, samples, err := r.Commands().RunAndList(t.Context(), loadManifest(t, project.JSON())[0], options, badrows.Want{Samples: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantResults(t, run, "t.point.x.not_null fail 1", "t.point.x.expect_column_values_to_be_in_set fail 1", "t.not_null_constraint warn 1", "t.renames fail 2")
+	if last := samples[len(samples)-1]; last.Name != "t.renames" || !last.Columns[0].Sensitive {
+		t.Errorf("a marked column is shown under another name: %+v", last)
 	}
 }
 

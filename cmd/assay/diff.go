@@ -78,7 +78,7 @@ func (a *app) compareVersions(ctx context.Context, versions [2]diffSide, others 
 		}
 	}
 	if isManifest(loaded[0]) || isManifest(loaded[1]) {
-		return compareManifests(loaded[0], loaded[1], versions)
+		return a.compareManifests(loaded[0], loaded[1], versions)
 	}
 	report := diff.Compare(loaded[0][0], loaded[1][0])
 	if report.Needs == diff.Major {

@@ -75,7 +75,7 @@ func (r *diffReport) verdict() string {
 	case len(r.Changes) == 0:
 		return noChange
 	case r.ofModel && r.Blocked():
-		return "This breaks a promise. In dbt, that takes a new version of the model."
+		return "This breaks a promise. That takes a new version of the model, or a new major version in meta.assay.version."
 	case r.ofModel && r.Needs != diff.Major:
 		return "This breaks no promise."
 	case r.Versioned():

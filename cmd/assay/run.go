@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -113,13 +112,17 @@ func (a *app) collect(ctx context.Context, outcomes []runner.Outcome) (runs []st
 // verdictOf is the exit code that the runs call for.
 func (a *app) verdictOf(runs []store.Run, failOn string) error {
 	var verdict exitCode
+	measured := map[string]bool{} // By file, since a dbt manifest holds many contracts.
+	for _, run := range runs {
+		measured[run.ContractPath] = measured[run.ContractPath] || run.Status != compiler.Skipped
+	}
 	for _, run := range runs {
 		counts := countStatuses(run.Results)
 		switch {
 		case counts[compiler.Error] > 0:
 			verdict = exitUnchecked
-		case run.Status == compiler.Skipped:
-			a.printError(fmt.Errorf("nothing to check: no term of %s could be measured", nameOf(run)))
+		case !measured[run.ContractPath]:
+			a.printError(fmt.Errorf("nothing to check: no term of %s could be measured", run.ContractPath))
 			verdict = exitUnchecked
 		case counts[compiler.Fail] > 0,
 			counts[compiler.Warn] > 0 && failOn != "fail",
@@ -131,12 +134,4 @@ func (a *app) verdictOf(runs []store.Run, failOn string) error {
 		return nil
 	}
 	return verdict
-}
-
-// nameOf is the path of a run's contract, or its id if that path is a manifest's.
-func nameOf(run store.Run) string {
-	if len(run.Results) > 0 && strings.HasPrefix(run.Results[0].Source, run.ContractPath+"#") {
-		return run.ContractID
-	}
-	return run.ContractPath
 }

@@ -57,7 +57,7 @@ type Test struct {
 	SQL string
 }
 
-var ref = regexp.MustCompile(`ref\('(\w+)'\)`)
+var ref, notInName = regexp.MustCompile(`ref\('(\w+)'\)`), regexp.MustCompile(`\W+`)
 
 // Test adds a test on a model.
 func (p *Project) Test(model string, t Test) Object {
@@ -77,7 +77,7 @@ func (p *Project) Test(model string, t Test) Object {
 			test["column_name"], arguments["column_name"] = t.Column, t.Column
 		}
 		if t.OwnName == "" {
-			test["name"] = strings.ReplaceAll(t.Name, ".", "_") + "_" + model + "_" + t.Column
+			test["name"] = notInName.ReplaceAllString(t.Name+"_"+model+"_"+t.Column, "_")
 		}
 		test["attached_node"], read = "model.shop."+model, append(read, model)
 		test["test_metadata"] = Object{"name": t.Name[dot+1:], "namespace": t.Name[:max(dot, 0)], "kwargs": arguments}

@@ -16,6 +16,9 @@ var reference = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}`)
 // Has reports whether text refers to a variable.
 func Has(text string) bool { return reference.MatchString(text) }
 
+// First is the first reference in text, or empty.
+func First(text string) string { return reference.FindString(text) }
+
 // UnsetError names a variable that has no value and no default.
 type UnsetError string
 

@@ -90,3 +90,8 @@ func TypeOf(n *doc.Node) string {
 	}
 	return "text"
 }
+
+// POSIXClasses spells in ECMA-262 the classes that are known to the engines to which Soda and dbt hand their patterns.
+var POSIXClasses = strings.NewReplacer("[:alpha:]", "A-Za-z", "[:digit:]", "0-9", "[:alnum:]", "0-9A-Za-z", "[:upper:]", "A-Z",
+	"[:lower:]", "a-z", "[:xdigit:]", "0-9A-Fa-f", "[:space:]", `\t-\r `, "[:blank:]", `\t `, "[:word:]", `\w`,
+	"[:punct:]", "!-/:-@\\[-`{-~", "[:print:]", " -~", "[:graph:]", "!-~", "[:cntrl:]", `\x00-\x1F\x7F`, "[:ascii:]", `\x00-\x7F`)

@@ -70,8 +70,11 @@ func (p *Project) Contract(id string) *doc.Node {
 			own.Append(found.key, item)
 		}
 	}
+	if !settings.Is(doc.Null) && !settings.Is(doc.Mapping) {
+		root.Append("customProperties", custom(settingsKey, settings)) // So that lint says what is wrong with it.
+	}
 	if len(own.Entries) > 0 {
-		root.Append("customProperties", custom("assay", own))
+		root.Append("customProperties", custom(settingsKey, own))
 	}
 	return root
 }
@@ -92,9 +95,9 @@ func (p *Project) object(n *node, marks marks, settings *doc.Node) *doc.Node {
 	}
 	if n.hasTable() {
 		rules = append(rules, p.constraintRules(n)...)
-		if n.freshnessLimits() != nil {
-			rules = append(rules, n.freshnessRule())
-		}
+	}
+	if n.freshnessLimits() != nil {
+		rules = append(rules, n.freshnessRule())
 	}
 	addRules(object, rules)
 	for _, written := range settings.Get("quality").Each() {
@@ -104,7 +107,7 @@ func (p *Project) object(n *node, marks marks, settings *doc.Node) *doc.Node {
 		own.Set("additionalProperties", flag(false))
 	}
 	if len(own.Entries) > 0 {
-		object.Append("customProperties", custom("assay", own))
+		object.Append("customProperties", custom(settingsKey, own))
 	}
 	if !n.hasTable() {
 		object.Append("customProperties", custom(NoTable, flag(true)))
@@ -145,6 +148,9 @@ func describe(property *doc.Node, c column, inView bool) {
 	}
 	property.Set("physicalType", text(dataType)).Set("description", text(c.Description)).
 		Set("classification", text(marks.Classification)).Set("tags", list(marks.Tags))
+	for _, setting := range c.settings().Pairs() { // They are a property's keys in ODCS, such as quality.
+		property.Set(setting.Key, setting.Value)
+	}
 }
 
 // logicalTypes decide where a run's engine does not know the name that the project's has for a type.

@@ -128,7 +128,7 @@ func (t *testReader) regex(negate bool) rule.Rule {
 	if t.Text("flags") != "" {
 		t.unsupported("flags")
 	}
-	regex := t.NeedText("regex")
+	regex := check.POSIXClasses.Replace(t.NeedText("regex"))
 	if !t.Flag("is_raw", false) {
 		regex = strings.ReplaceAll(regex, "''", "'")
 	}

@@ -31,8 +31,9 @@ func init() {
 }
 
 func notNull(t *testReader) rule.Rule {
-	if t.expression != "" {
-		return rule.Condition{SQL: "(" + t.expression + ") IS NOT NULL"}
+	// To dbt the member of a NULL struct is NULL too.
+	if t.expression != "" || strings.Contains(t.column, ".") {
+		return rule.Condition{SQL: "(" + t.subject() + ") IS NOT NULL"}
 	}
 	return rule.Missing{}
 }

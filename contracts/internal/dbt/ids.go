@@ -1,23 +1,35 @@
 package dbt
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/assay/assay/internal/doc"
 )
 
 var notInID = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
+// asID keeps apart the names that lose letters, since an id in ODCS has only ASCII.
+func asID(name string) string {
+	id := notInID.ReplaceAllString(name, "_")
+	if len(name) == utf8.RuneCountInString(name) {
+		return id
+	}
+	hash := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x", cmp.Or(strings.Trim(id, "_"), "test"), hash[:3])
+}
+
 func (q quality) key() string { return strings.ToLower(q.column) + "." + q.name }
 
 // portable is the implementation without what changes with dbt's target or command.
 func (q quality) portable() *doc.Node {
 	arguments := &doc.Node{Kind: doc.Mapping, Entries: q.implementation.Get("arguments").Without(tableArguments...)}
-	n := &doc.Node{Kind: doc.Mapping, Entries: q.implementation.Without("sql", "fail_calc")}
+	n := &doc.Node{Kind: doc.Mapping, Entries: q.implementation.Without("sql", "fail_calc", "skipped")}
 	return n.Set("arguments", arguments.Set("other", text(q.otherID)))
 }
 
@@ -26,7 +38,7 @@ func (q quality) portable() *doc.Node {
 func nameRules(rules []quality) {
 	plain := make([]string, len(rules))
 	for i := range rules {
-		rules[i].name = notInID.ReplaceAllString(rules[i].name, "_")
+		rules[i].name = asID(rules[i].name)
 		plain[i] = rules[i].name
 	}
 	for _, distinguish := range []func(q quality, repeat int) string{

@@ -20,6 +20,9 @@ const MaxBytes = 512 << 20
 // The versions of the manifest that dbt 1.3 and later write.
 const oldestVersion, newestVersion = 7, 12
 
+// fusionVersion is what previews of dbt's Fusion engine called version 12.
+const fusionVersion = 20
+
 // manifest holds the parts of a manifest.json that matter here.
 type manifest struct {
 	Metadata struct {
@@ -63,12 +66,12 @@ type node struct {
 }
 
 type config struct {
-	Enabled              *bool
-	Materialized, Schema string
-	Tags, Meta, Group    value
-	Contract             struct{ Enforced bool }
-	LoadedAtField        string `json:"loaded_at_field"`
-	LoadedAtQuery        string `json:"loaded_at_query"`
+	Enabled                        *bool
+	Materialized, Database, Schema string
+	Tags, Meta, Group              value
+	Contract                       struct{ Enforced bool }
+	LoadedAtField                  string `json:"loaded_at_field"`
+	LoadedAtQuery                  string `json:"loaded_at_query"`
 
 	Severity, Where string
 	WarnIf          string `json:"warn_if"`
@@ -176,7 +179,7 @@ func readManifest(text []byte) (*manifest, error) {
 		return nil, fmt.Errorf("this is dbt's %s file; name the manifest.json beside it", kind)
 	case kind == "":
 		return nil, errors.New("its dbt_schema_version names no version of dbt's manifest")
-	case version < oldestVersion || version > newestVersion:
+	case version < oldestVersion || version > newestVersion && version != fusionVersion:
 		return nil, fmt.Errorf("version %d of dbt's manifest is not supported; Assay reads versions %d to %d, from dbt 1.3 on", version, oldestVersion, newestVersion)
 	}
 	m := &manifest{}

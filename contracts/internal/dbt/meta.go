@@ -29,6 +29,8 @@ func (n *node) meta() *doc.Node { return merged(n.SourceMeta, n.Meta, n.Config.M
 // settings are Assay's own, from meta.assay.
 func (n *node) settings() *doc.Node { return n.meta().Get(settingsKey) }
 
+func (c column) settings() *doc.Node { return merged(c.Meta, c.Config.Meta).Get(settingsKey) }
+
 func tagsOf(lists ...value) (tags []string) {
 	for _, written := range lists {
 		texts, _ := written.Texts()

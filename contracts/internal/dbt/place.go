@@ -19,37 +19,39 @@ type server struct {
 	database, schema string
 }
 
-// findServer takes the target from the tests, whose schema is the target's with a suffix.
+// findServer takes the target from the models that set no place of their own. With
+// none it takes it from the tests, whose schema is by default the target's with a suffix.
 func (p *Project) findServer(tests []*node) (s server) {
-	shortest := func(a, b *node) int {
-		return cmp.Or(cmp.Compare(len(a.Schema), len(b.Schema)), cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Database, b.Database))
-	}
-	var built, sources []*node
+	var inTarget, built, sources, ofTests []*node
 	for _, n := range p.enabled {
 		if n.Type == "source" {
 			sources = append(sources, n)
 		} else if n.hasTable() {
 			built = append(built, n)
 		}
-	}
-	if built == nil {
-		built = sources
-	}
-	if built != nil {
-		home := slices.MinFunc(built, shortest)
-		s = server{target: qualified(home.Database, home.Schema), database: home.Database, schema: home.Schema}
-	}
-	var targets []*node
-	for _, test := range tests {
-		if schema := strings.TrimSuffix(strings.TrimSuffix(test.Schema, test.Config.Schema), "_"); test.Database+test.Schema != "" {
-			targets = append(targets, &node{Database: test.Database, Schema: schema})
+		if (n.Type == "model" || n.Type == "seed") && n.Config.Database+n.Config.Schema == "" {
+			inTarget = append(inTarget, n)
 		}
 	}
-	if targets != nil {
-		target := slices.MinFunc(targets, shortest)
-		s.target = qualified(target.Database, target.Schema)
+	for _, test := range tests {
+		if schema, suffixed := strings.CutSuffix(test.Schema, "_"+test.Config.Schema); suffixed {
+			ofTests = append(ofTests, &node{Database: test.Database, Schema: schema})
+		}
 	}
-	return s
+	home, target := shortestSchema(built, sources), shortestSchema(inTarget, ofTests, built, sources)
+	return server{target: qualified(target.Database, target.Schema), database: home.Database, schema: home.Schema}
+}
+
+// shortestSchema chooses from the first of the lists that is not empty.
+func shortestSchema(lists ...[]*node) *node {
+	for _, nodes := range lists {
+		if len(nodes) > 0 {
+			return slices.MinFunc(nodes, func(a, b *node) int {
+				return cmp.Or(cmp.Compare(len(a.Schema), len(b.Schema)), cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Database, b.Database))
+			})
+		}
+	}
+	return &node{}
 }
 
 func qualified(parts ...string) string {
@@ -78,7 +80,13 @@ func (p *Project) physicalName(n *node) string {
 	if p.Metadata.Adapter == "snowflake" && n.Relation != "" {
 		return n.Relation
 	}
-	return qualified(n.Database, n.Schema, n.tableName())
+	parts := []string{n.Database, n.Schema, n.tableName()}
+	for i, part := range parts {
+		if p.Metadata.Adapter != "bigquery" && strings.Contains(part, ".") && !strings.ContainsAny(part, `"$`) {
+			parts[i] = `"` + part + `"`
+		}
+	}
+	return qualified(parts...)
 }
 
 // reference is a call of ref or source.

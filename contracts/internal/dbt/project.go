@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay/internal/doc"
 )
 
 // Project is a manifest's tables, each with its tests and its place in the lineage.
@@ -48,7 +50,7 @@ func ReadProject(text []byte) (*Project, error) {
 		}
 	}
 	for id, n := range p.enabled {
-		if n.hasTable() && n.promisesMoreThanTests() {
+		if n.hasTable() && n.promisesMoreThanTests() || n.freshnessLimits() != nil {
 			p.checked[id] = n
 		}
 	}
@@ -158,8 +160,12 @@ func (n *node) tableName() string { return cmp.Or(n.Identifier, n.Alias, n.Name)
 
 func (n *node) promisesMoreThanTests() bool {
 	hasConstraints := slices.ContainsFunc(n.Columns, func(c column) bool { return len(c.Constraints) > 0 })
-	return n.Config.Contract.Enforced || hasConstraints || len(n.Constraints) > 0 ||
-		n.freshnessLimits() != nil || n.settings().Has("quality", "subject")
+	hasRules := slices.ContainsFunc(n.Columns, func(c column) bool { return c.settings() != nil })
+	// A misspelt key makes a contract too, so that lint can say so.
+	asksForOne := func(setting doc.Entry) bool {
+		return doc.Nearest(setting.Key, []string{"quality", "subject", "version"}) != ""
+	}
+	return n.Config.Contract.Enforced || hasConstraints || len(n.Constraints) > 0 || hasRules || slices.ContainsFunc(n.settings().Pairs(), asksForOne)
 }
 
 // overriddenMacros goes by the names that dbt's dispatch looks for.

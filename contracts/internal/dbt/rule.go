@@ -44,9 +44,11 @@ func Read(n *doc.Node, severity, column string) check.Check {
 	}}
 	limits, where, query, calculation := readLimits(config, severity), config.Text("where"), config.Text("sql"), config.Text("fail_calc")
 	switch build := builders[name]; {
+	case n.Has("skipped"):
+		t.Rule = rule.Unmeasurable{Reason: config.NeedText("skipped")}
 	case query != "":
 		t.Rule, t.Expect = compiled(query, calculation), limits
-	case build == nil, calculation != "", n.Has("sql"): // An empty sql says that the arguments are not enough.
+	case build == nil, calculation != "":
 		t.Rule = check.Unmeasurable("this %s test %s", name, needsSQL)
 	default:
 		t.Narrow(where)

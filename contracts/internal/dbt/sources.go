@@ -29,5 +29,9 @@ func (n *node) freshnessRule() quality {
 		filter = n.Freshness.Word("filter")
 	}
 	arguments.Entries = append(arguments.Entries, n.freshnessLimits()...)
-	return quality{name: sourceFreshness, implementation: implementation(sourceFreshness, arguments).Set("where", text(filter))}
+	q := quality{name: sourceFreshness, implementation: implementation(sourceFreshness, arguments).Set("where", text(filter))}
+	if !n.hasTable() {
+		q.skip("the source is a file or a query, and freshness is measured only on a table")
+	}
+	return q
 }

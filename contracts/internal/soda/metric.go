@@ -169,13 +169,8 @@ func (r *checkReader) onlyValid(takesText bool) {
 	}
 }
 
-// posixClasses are known to the engines that Soda hands its patterns to, and not to ECMA-262.
-var posixClasses = strings.NewReplacer("[:alpha:]", "A-Za-z", "[:digit:]", "0-9", "[:alnum:]", "0-9A-Za-z", "[:upper:]", "A-Z",
-	"[:lower:]", "a-z", "[:xdigit:]", "0-9A-Fa-f", "[:space:]", `\t-\r `, "[:blank:]", `\t `, "[:word:]", `\w`,
-	"[:punct:]", "!-/:-@\\[-`{-~", "[:print:]", " -~", "[:graph:]", "!-~", "[:cntrl:]", `\x00-\x1F\x7F`, "[:ascii:]", `\x00-\x7F`)
-
 func (r *checkReader) regex(kind string) string {
-	return posixClasses.Replace(r.Text(kind+" regex", kind+"_regex_sql"))
+	return check.POSIXClasses.Replace(r.Text(kind+" regex", kind+"_regex_sql"))
 }
 
 func (r *checkReader) invalid() rule.Rule {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,14 +66,21 @@ func (e *Engine) find(schema, name string) *relation {
 	return nil
 }
 
+var namePart = regexp.MustCompile(`(?:"[^"]*"|[^.])+`)
+
 // resolve takes a name as it stands, or else as [database.]schema.table or database.table.
 func (e *Engine) resolve(name string) *relation {
 	if found := e.find(e.schema, name); found != nil {
 		return found
 	}
-	parts := strings.Split(strings.ReplaceAll(name, `"`, ""), ".")
+	parts := namePart.FindAllString(name, -1)
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, `"`, "")
+	}
 	last := len(parts) - 1
-	if last == 0 {
+	if last < 0 {
+		return nil
+	} else if last == 0 {
 		return e.find(e.schema, parts[0])
 	}
 	found := e.find(parts[last-1], parts[last])

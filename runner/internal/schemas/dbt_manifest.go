@@ -149,6 +149,7 @@ func (w *manifestWriter) writeTable(t *dbtTable) {
 		database = ""
 	}
 	config := w.config(t.name, settings, "materialized", "group").Set("contract", mapping().Set("enforced", flag(settings.Get("contract").Get("enforced").True())))
+	config.Set("schema", text(settings.Word("schema"))).Set("database", text(settings.Word("database")))
 	n := w.described(t.layers).Set("resource_type", text(t.kind)).Set("name", text(t.name)).Set("package_name", text(w.project.name())).
 		Set("database", text(database)).Set("schema", text(schema)).Set("alias", text(name)).Set("config", config).
 		Set("constraints", constraints(settings)).Set("deprecation_date", text(settings.Word("deprecation_date")))
