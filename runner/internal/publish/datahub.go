@@ -64,13 +64,16 @@ type assertion struct {
 	upserted   bool
 }
 
+// dataset is the urn of the assertion's, or empty if the run does not know it.
+func (one *assertion) dataset() string { return cmp.Or(one.definition, &assertionInput{}).EntityURN }
+
 func (*dataHub) batchSize() int { return 4 * mutationsAtOnce }
 
 // send defines all the assertions before it reports on any, since DataHub may take a moment to index them.
 func (h *dataHub) send(ctx context.Context, attempts []*attempt) {
 	assertions := map[*attempt][]*assertion{}
 	for _, a := range attempts {
-		assertions[a] = h.assertionsOf(a)
+		assertions[a], a.refusedOn = h.assertionsOf(a), nil
 	}
 	for _, step := range []func(*attempt, []*assertion) []mutation{h.definitions, h.results, h.removals} {
 		var mutations []mutation
@@ -81,8 +84,12 @@ func (h *dataHub) send(ctx context.Context, attempts []*attempt) {
 	}
 }
 
+// assertionsOf leaves out skipped checks, which are then hidden: DataHub counts any result but a success as failing.
 func (h *dataHub) assertionsOf(a *attempt) (assertions []*assertion) {
 	for _, c := range a.Checks {
+		if c.Status == compiler.Skipped {
+			continue
+		}
 		for _, at := range c.Datasets {
 			dataset := a.Datasets[at]
 			definition := &assertionInput{EntityURN: h.urnOf(dataset), Type: cmp.Or(c.Kind, "custom"), Description: c.ID}
@@ -139,8 +146,8 @@ func (h *dataHub) definitions(a *attempt, assertions []*assertion) (mutations []
 		if known.Digest == now {
 			continue
 		}
-		mutations = append(mutations, mutation{owner: a, call: upsertAssertion, urn: one.urn, input: one.definition, ended: func(err error) {
-			if a.fail(err); err == nil {
+		mutations = append(mutations, mutation{owner: a, dataset: one.dataset(), call: upsertAssertion, urn: one.urn, input: one.definition, ended: func(err error) {
+			if a.fail(one.dataset(), err); err == nil {
 				a.sent.Assertions[one.urn] = knownAssertion{one.check.ID, now, known.Removed}
 				one.upserted, a.progressed = true, a.progressed || !isKnown
 			}
@@ -154,7 +161,7 @@ func (h *dataHub) results(a *attempt, assertions []*assertion) (mutations []muta
 		if _, isKnown := a.sent.Assertions[one.urn]; !isKnown {
 			continue // Its definition has failed.
 		}
-		mutations = append(mutations, mutation{owner: a, call: reportResult, urn: one.urn, input: resultOf(a.Report, one.check), ended: func(err error) {
+		mutations = append(mutations, mutation{owner: a, dataset: one.dataset(), call: reportResult, urn: one.urn, input: resultOf(a.Report, one.check), ended: func(err error) {
 			switch answer, _ := errors.AsType[graphQLError](err); {
 			case isAboutColumn(answer):
 				h.warnedOfColumns.Do(func() {
@@ -167,7 +174,7 @@ func (h *dataHub) results(a *attempt, assertions []*assertion) (mutations []muta
 					a.sent.Assertions[urn] = knownAssertion{CheckID: known.CheckID, Removed: known.Removed}
 				}
 			}
-			a.fail(err)
+			a.fail(one.dataset(), err)
 		}})
 	}
 	return mutations
@@ -180,15 +187,15 @@ func isAboutColumn(failure graphQLError) bool {
 
 // resultOf takes its time from the run, so that a result which is sent again replaces itself.
 func resultOf(r *Report, c check) resultInput {
-	result := resultInput{TimestampMillis: r.StartedAt.UnixMilli(), Type: "INIT"}
+	result := resultInput{TimestampMillis: r.StartedAt.UnixMilli()}
 	switch {
 	case c.isBroken():
 		result.Type = "FAILURE"
 	case c.Status == compiler.Pass:
 		result.Type = "SUCCESS"
-	case c.Status == compiler.Error && r.Outage != "":
+	case r.Outage != "":
 		result.Type, result.Error.Type, result.Error.Message = "ERROR", "SOURCE_CONNECTION_ERROR", c.Message
-	case c.Status == compiler.Error:
+	default:
 		result.Type, result.Error.Type, result.Error.Message = "ERROR", "UNKNOWN_ERROR", c.Message
 	}
 	result.Properties = slices.DeleteFunc([]property{
@@ -224,7 +231,7 @@ func (h *dataHub) removals(a *attempt, assertions []*assertion) (mutations []mut
 // noteRemoval lets the results count as delivered where the token may not delete. The next run tries again.
 func (h *dataHub) noteRemoval(a *attempt, urns []string, removed bool, err error) {
 	if isUnavailable(err) {
-		a.fail(err)
+		a.fail("", err)
 		return
 	} else if err != nil {
 		h.warnedOfRemoval.Do(func() {
@@ -239,12 +246,18 @@ func (h *dataHub) noteRemoval(a *attempt, urns []string, removed bool, err error
 	}
 }
 
-// fail keeps the failure that calls for another try, if there is one.
-func (a *attempt) fail(err error) {
-	if err != nil && !a.mustWait() {
+// fail keeps the failure that holds back the most. It takes the urn of the dataset that failed, if there is one.
+func (a *attempt) fail(dataset string, err error) {
+	if isRefused(err) && dataset != "" {
+		a.refusedOn, err = append(a.refusedOn, dataset), fmt.Errorf("%w, for %s", err, dataset)
+	}
+	if err != nil && (a.err == nil || isRejected(a.err) || isUnavailable(err)) {
 		a.err = err
 	}
 }
 
-// mustWait is false after a rejection, since the report's other results may still be taken.
-func (a *attempt) mustWait() bool { return a.err != nil && !isRejected(a.err) }
+// mustWait is false after a rejection, and after a refusal for another dataset, since DataHub may still take this change.
+func (m mutation) mustWait() bool {
+	a := m.owner
+	return isUnavailable(a.err) || isRefused(a.err) && (m.dataset == "" || slices.Contains(a.refusedOn, m.dataset))
+}

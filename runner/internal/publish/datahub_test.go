@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/catalogtest"
 	"github.com/assay/assay/internal/config"
 	"github.com/assay/assay/internal/driver"
@@ -31,7 +32,27 @@ func TestEachStatusInDataHub(t *testing.T) {
 	nowhere.Datasets, nowhere.Checks[0].Datasets, nowhere.NotRun = nil, nil, []string{"c1", "c2", "c3", "c4"}
 	r.publish(reportOf("shop", 1, everyStatus...), nowhere)
 	r.want(0)
-	wantShown(t, hub, "[id] c0 SUCCESS ERROR", "[id] c1 FAILURE", "[id] c2 FAILURE", "[id] c3 ERROR", "[id] c4 INIT")
+	wantShown(t, hub, "[id] c0 SUCCESS ERROR", "[id] c1 FAILURE", "[id] c2 FAILURE", "[id] c3 ERROR")
+}
+
+func TestASkippedCheckIsHiddenUntilItIsMeasured(t *testing.T) {
+	r, hub := newDataHubRig(t)
+	r.publish(reportOf("shop", 1, good), reportOf("shop", 2, compiler.Skipped))
+	wantShown(t, hub)
+	r.publish(reportOf("shop", 3, bad))
+	wantShown(t, hub, "[id] c0 SUCCESS FAILURE")
+}
+
+func TestAForbiddenTableHoldsBackNoOther(t *testing.T) {
+	r, hub := newDataHubRig(t)
+	hub.SetObjection(func(_ string, a *catalogtest.Assertion) (int, string) {
+		return map[bool]int{true: 403}[strings.Contains(a.Dataset, "payroll")], "Unauthorized"
+	})
+	report := reportOf("shop", 1, good, bad)
+	report.Datasets, report.Checks[0].Datasets = append(report.Datasets, driver.Dataset{Platform: "snowflake", Name: "payroll"}), []int{1}
+	r.publish(report)
+	r.want(1, "snowflake,payroll")
+	wantShown(t, hub, "[id] c1 FAILURE")
 }
 
 func TestDatasetURNs(t *testing.T) {
@@ -57,7 +78,7 @@ func TestManyContractsTakeFewRequests(t *testing.T) {
 	for day, want := range [][2]int{{40, 1000}, {20, 0}, {21, 1}} {
 		var reports []*Report
 		for i := range 200 {
-			reports = append(reports, reportOf(fmt.Sprint(i), day+1, everyStatus...))
+			reports = append(reports, reportOf(fmt.Sprint(i), day+1, good, bad, good, bad, compiler.Error))
 		}
 		if day == 2 {
 			reports[7].Checks[0].Description = "changed"

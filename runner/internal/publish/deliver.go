@@ -73,6 +73,8 @@ type attempt struct {
 	*Report
 	sent *sent
 	err  error
+	// refusedOn lists the datasets for which DataHub has refused a change.
+	refusedOn []string
 	// progressed is set if the catalog has kept a part that need not be sent again.
 	progressed bool
 	// overdue is set if its contract's reports have been refused for longer than insistFor.
@@ -203,9 +205,9 @@ func (p *pass) send(ctx context.Context, batch []*attempt) {
 	for _, a := range unsent {
 		if a.done = a.err == nil; a.done {
 			a.sent.remember(a.Report)
-		} else if refusal, ok := errors.AsType[refused](a.err); ok && a.isLast {
-			a.err = rejected(refusal)
-		} else if ok {
+		} else if isRefused(a.err) && a.isLast {
+			a.err = rejected{errors.New(a.err.Error())} // It is no longer a refusal too.
+		} else if isRefused(a.err) {
 			a.sent.RefusedSince = cmp.Or(a.sent.RefusedSince, time.Now().UTC())
 		}
 		a.overdue = isRefused(a.err) && time.Since(a.sent.RefusedSince) > insistFor

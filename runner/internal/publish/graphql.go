@@ -31,11 +31,12 @@ var (
 )
 
 type mutation struct {
-	owner *attempt
-	call  call
-	urn   string // Empty if the call takes none.
-	input any
-	ended func(error)
+	owner   *attempt
+	dataset string // Its urn, if the call is about one.
+	call    call
+	urn     string // Empty if the call takes none.
+	input   any
+	ended   func(error)
 }
 
 type graphQLRequest struct {
@@ -89,10 +90,10 @@ func requestOf(mutations []mutation) graphQLRequest {
 	return graphQLRequest{fmt.Sprintf("mutation assay(%s) {\n%s\n}", strings.Join(variables, ", "), strings.Join(fields, "\n")), values}
 }
 
-// mutate runs mutations in order, in few requests. It leaves out those of an attempt that must wait.
+// mutate runs mutations in order, in few requests. It leaves out those that must wait.
 func (e endpoint) mutate(ctx context.Context, mutations []mutation) {
 	for size := mutationsAtOnce; ; {
-		if mutations = slices.DeleteFunc(mutations, func(m mutation) bool { return m.owner.mustWait() }); len(mutations) == 0 {
+		if mutations = slices.DeleteFunc(mutations, mutation.mustWait); len(mutations) == 0 {
 			return
 		}
 		batch := mutations[:min(size, len(mutations))]

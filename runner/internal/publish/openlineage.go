@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -132,16 +134,47 @@ func (openLineage) batchSize() int { return 0 }
 func (o openLineage) send(ctx context.Context, attempts []*attempt) {
 	for _, a := range attempts {
 		for _, event := range o.events(a.Report) {
+			verdicts := carryOver(&event, a)
 			if a.err = o.emit(ctx, event); a.err != nil {
 				break
+			} else if event.Type == "COMPLETE" && !a.StartedAt.Before(a.sent.Newest) {
+				a.sent.Verdicts = verdicts
 			}
 		}
 	}
 }
 
+// carryOver adds the last verdicts of the checks that a run left out, and lists all. A facet
+// replaces the one before, so a run of some terms would otherwise hide the others' failures.
+func carryOver(event *runEvent, a *attempt) (verdicts []verdict) {
+	if event.Type != "COMPLETE" {
+		return nil
+	}
+	for i := range event.Inputs {
+		input := &event.Inputs[i]
+		for _, last := range a.sent.Verdicts {
+			if last.Dataset == input.named && slices.Contains(a.NotRun, last.Assertion.Name) {
+				input.assert(last.Assertion)
+			}
+		}
+		for _, assertion := range input.Facets.Quality.Assertions {
+			verdicts = append(verdicts, verdict{input.named, assertion})
+		}
+	}
+	return verdicts
+}
+
+func (d *inputDataset) assert(assertion qualityAssertion) {
+	quality := &d.Facets.Quality
+	quality.facet, quality.Assertions = facetOf("DataQualityAssertionsDatasetFacet", "1-1-0"), append(quality.Assertions, assertion)
+}
+
 func (o openLineage) emit(ctx context.Context, event runEvent) error {
 	if o.folder == "" {
-		_, err := o.endpoint.post(ctx, delivery.Timeout, event)
+		answer, err := o.endpoint.post(ctx, delivery.Timeout, event)
+		if strings.HasPrefix(http.DetectContentType(answer), "text/html") {
+			return errors.New("the answer is a web page, such as one to sign in on; give the address of the API")
+		}
 		return err
 	}
 	content, err := json.Marshal(event)
@@ -192,9 +225,7 @@ func (o openLineage) ending(event runEvent, r *Report) runEvent {
 			continue
 		}
 		for _, at := range c.Datasets {
-			quality := &event.Inputs[at].Facets.Quality
-			quality.facet = facetOf("DataQualityAssertionsDatasetFacet", "1-1-0")
-			quality.Assertions = append(quality.Assertions, qualityAssertion{test.outcome, c.Kind, !c.isBroken(), o.letters.ofColumn(r.Datasets[at], c.Column)})
+			event.Inputs[at].assert(qualityAssertion{test.outcome, c.Kind, !c.isBroken(), o.letters.ofColumn(r.Datasets[at], c.Column)})
 		}
 	}
 	if event.Run.Facets.Test = tests; len(errored) > 0 {

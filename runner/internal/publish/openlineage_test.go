@@ -2,6 +2,8 @@ package publish
 
 import (
 	"bytes"
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -83,4 +85,30 @@ func TestSettingsRenameEvents(t *testing.T) {
 	}).publish(reportOf("shop", 1, good))
 	event := receiver.Events()[1]
 	wantLines(t, append(event.Assertions(), event.Inputs[0].Namespace, event.Job.Namespace, event.Job.Name), "SHOP.SALES.ORDERS [ID] c0 error true", "snowflake://xy1", "sales", "shop.prod")
+}
+
+func TestARunOfSomeTermsKeepsTheOthersVerdicts(t *testing.T) {
+	receiver := catalogtest.NewOpenLineage(t)
+	r := newRig(t, config.Catalog{OpenLineage: receiver.URL})
+	r.publish(reportOf("shop", 1, bad, bad))
+	for day := 2; day <= 3; day++ {
+		partial := reportOf("shop", day, good)
+		partial.NotRun = []string{"c1"}
+		r.publish(partial)
+	}
+	r.publish(reportOf("shop", 4, good))
+	events := receiver.Events()
+	wantLines(t, events[5].Assertions(), "SHOP.Sales.Orders [Id] c0 error true", "SHOP.Sales.Orders [Id] c1 error false")
+	wantLines(t, events[7].Assertions(), "SHOP.Sales.Orders [Id] c0 error true")
+}
+
+func TestAWebPageIsNoDelivery(t *testing.T) {
+	receiver := catalogtest.NewOpenLineage(t)
+	receiver.SetFault(func(w http.ResponseWriter, _ *http.Request, _ []byte) bool {
+		fmt.Fprint(w, "<!DOCTYPE html><title>Sign in</title>")
+		return true
+	})
+	r := newRig(t, config.Catalog{OpenLineage: receiver.URL})
+	r.publish(reportOf("shop", 1, bad))
+	r.want(1, "a web page")
 }

@@ -15,7 +15,8 @@ const (
 	recentRuns = 50
 )
 
-// sent is what a catalog has taken of one contract on one server. To lose it only repeats requests.
+// sent is what a catalog has taken of one contract on one server. To lose it repeats requests, and
+// leaves the checks that a run does not cover out of its events.
 type sent struct {
 	Format int `json:"format"`
 	// Runs holds the ids of the last runs, since the store keeps only the first run with an id.
@@ -25,10 +26,19 @@ type sent struct {
 	// RefusedSince is set while the catalog refuses the contract's reports.
 	RefusedSince time.Time `json:"refused_since,omitzero"`
 
+	// Verdicts holds what OpenLineage was last told of each check.
+	Verdicts []verdict `json:"verdicts,omitempty"`
+
 	// Assertions holds those that DataHub has, by their urns.
 	Assertions map[string]knownAssertion `json:"assertions,omitempty"`
 	// NoColumns is set once DataHub has refused a result because its assertion names a column.
 	NoColumns bool `json:"no_columns,omitempty"`
+}
+
+// verdict is an assertion on a dataset.
+type verdict struct {
+	Dataset   named            `json:"dataset"`
+	Assertion qualityAssertion `json:"assertion"`
 }
 
 type knownAssertion struct {
