@@ -86,8 +86,14 @@ type Property struct {
 // Source is what a schema says beyond the draft. It is not written, and serves to compare the schema with a contract.
 type Source struct {
 	// Types replaces the draft's type: the branches of a union, or a type that ODCS 3.1 lacks.
-	Types  []contracts.LogicalType
+	Types []contracts.LogicalType
+	// Means is the type that Kafka Connect or Debezium has encoded as the value's own, if any.
+	Means  contracts.LogicalType
 	Values *Property // Of a map.
+	// Allowed holds the only values that a choice between constants or enums may have.
+	Allowed []Scalar
+	// Closed is set if it has no members but those that are listed.
+	Closed bool
 	// NeverNull marks a value that has a default in place of null, and NoPresence one that the format cannot make required.
 	NeverNull, NoPresence bool
 	// Unread says why nothing is certain about the value, and UnreadMembers why it may have members that are not listed.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/contracts"
 	"github.com/assay/assay/internal/planning"
+	"github.com/assay/assay/runner/internal/schemas"
 )
 
 // Compare says which of an object's promises the latest schema of a subject breaks.
@@ -29,8 +30,13 @@ func (r *Registry) Compare(ctx context.Context, subject string, contract *contra
 	if err != nil {
 		return found, err
 	}
-	unknown := v.findDropped(ctx, promised, findings)
 	found.Version = latest.Version
+	removed, err := v.findRemoved(ctx, latest, object)
+	if removed != "" {
+		found.Breaks = []string{removed}
+		return found, nil
+	}
+	unknown := cmp.Or(err, v.findDropped(ctx, promised, findings))
 	for _, f := range findings {
 		switch text := f.about + " (" + f.change + ")"; {
 		case f.outcome == broken && f.warnOnly:
@@ -52,9 +58,32 @@ func (r *Registry) Compare(ctx context.Context, subject string, contract *contra
 	return found, unknown
 }
 
+// findRemoved tells a record that was renamed from one that has left another behind, and describes the latter.
+func (v *versions) findRemoved(ctx context.Context, latest *schemas.Registered, object *contracts.Object) (string, error) {
+	left, isOwn, err := latest.Record(object.Name, object.PhysicalName)
+	if isOwn || err != nil {
+		return "", err
+	}
+	earlier, err := v.earlier(ctx)
+	for _, version := range earlier {
+		schema, err := v.schema(ctx, version)
+		if err != nil {
+			return "", err
+		}
+		// A version that cannot be read, or has neither record, shows nothing.
+		if _, hadOwn, _ := schema.Record(object.Name, object.PhysicalName); hadOwn {
+			if _, hadBoth, _ := schema.Record(left.Name); hadBoth {
+				return fmt.Sprintf("%s (its record is removed, since version %d)", object.Name, version), nil
+			}
+			break
+		}
+	}
+	return "", err
+}
+
 // findDropped marks as broken the unstated promises that an earlier version kept.
 func (v *versions) findDropped(ctx context.Context, promised promises, findings []finding) error {
-	isUnstated := func(f finding) bool { return f.outcome == unstated }
+	isUnstated := func(f finding) bool { return f.outcome == unstated || f.outcome == namesake }
 	if !slices.ContainsFunc(findings, isUnstated) {
 		return nil
 	}

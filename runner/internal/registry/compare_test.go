@@ -119,7 +119,13 @@ func TestAvro(t *testing.T) {
 		{"enum: [A, B]", enum(`"A"`) + ` -> "string" -> {"type": "string", "x": 1}`, "fail orders.a.enum (guarantee dropped: one of A, B, since version 1)"},
 		{"logicalType: integer, logicalTypeOptions: {minimum: 0}", `"int" -> "long"`, "pass orders.a.minimum"},
 
+		{"enum: [A, B]", `[` + enum(`"A"`) + `, {"type": "enum", "name": "F", "symbols": ["Z"]}]`, "fail orders.a.enum (*now allows Z*"},
+		{"logicalType: timestamp", `{"type": "long", "connect.name": "io.debezium.time.MicroTimestamp"}`, "pass"},
+		{"logicalType: integer", `{"type": "long", "connect.name": "io.debezium.time.MicroTimestamp"}`, "pass"},
+		{"logicalType: timestamp", `{"type": "int", "connect.name": "io.debezium.time.Date"}`, "fail orders.a.type *"},
+
 		{member, record("zip"), "pass"},
+		{member, `{"type": "record", "name": "R", "fields": []}`, "fail orders.a.zip (removed *"},
 		{member, record("code"), "fail orders.a.zip (removed *"},
 		{member, `[` + record("zip") + `, ` + record("code") + `]`, "error orders.a.zip cannot be compared with version 1 of orders-value: in its parent, its type is a union"},
 		{member, record("zip") + ` -> {"type": "map", "values": "string"}`, "fail orders.a.zip (no longer declared, since version 1)"},
@@ -166,6 +172,13 @@ func TestJSONSchema(t *testing.T) {
 		{"logicalType: string", `{"type": "string", "format": "date-time"}`, "pass"},
 		{"logicalType: timestamp", `{"type": "string"}`, "pass orders.a.type"},
 		{"logicalType: timestamp", `{"type": "string", "format": "date-time"} -> {"type": "string"}`, "fail orders.a.type *"},
+		{"logicalType: timestamp", `{"type": "integer", "title": "org.apache.kafka.connect.data.Timestamp"}`, "pass"},
+		{"enum: [A, B]", `{"anyOf": [{"const": "A"}, {"enum": ["B", "C"]}]}`, "fail orders.a.enum (loosened: now allows C)"},
+		{"enum: [A, B]", `{"enum": ["A", "B"]} -> {"oneOf": [{"const": "A"}, {"const": "B"}]}`, "pass"},
+		{"properties: [{name: zip}]", `{"type": "object", "additionalProperties": false}`, "fail orders.a.zip (removed *"},
+		{"logicalType: integer, logicalTypeOptions: {minimum: 0, maximum: 10}", `{"type": "integer", "exclusiveMinimum": -1, "exclusiveMaximum": 11}`, "pass"},
+		{bounded, `{"type": "number", "minimum": 0} -> {"type": "number", "enum": [1, 5]}`, "pass"},
+		{bounded, `{"type": "number", "enum": [-1, 5]}`, "fail orders.a.minimum *"},
 		{bounded, `{"type": "number", "minimum": 5}`, "pass"},
 		{bounded, `{"type": "number", "minimum": -5}`, "fail orders.a.minimum (loosened: was >= 0, now >= -5)"},
 		{bounded, `{"type": "number"}`, "pass orders.a.minimum"},
@@ -191,6 +204,24 @@ func TestSeveralRecords(t *testing.T) {
 	f.seed("order", 1, sr.TypeAvro, fmt.Sprintf(avroFrame, `"string"`))
 	f.seed(subject, 2, sr.TypeAvro, `["Sale", "Order"]`, sr.SchemaReference{Name: "Sale", Subject: "sale", Version: 1}, sr.SchemaReference{Name: "Order", Subject: "order", Version: 1})
 	f.want(f.verdict("{name: a, logicalType: string}"), "pass")
+}
+
+func TestARemovedRecordIsNotTakenForARenamedOne(t *testing.T) {
+	const order, customer = "message Order { int64 id = 1; }", "message Customer { int64 id = 1; }"
+	for before, want := range map[string]string{order + customer: "fail orders (its record is removed, since version 1)", order: "pass"} {
+		f := start(t)
+		f.seed(subject, 1, sr.TypeProtobuf, `syntax = "proto3";`+before)
+		f.seed(subject, 2, sr.TypeProtobuf, `syntax = "proto3";`+customer)
+		f.want(f.verdict("{name: id, logicalType: integer}"), want)
+	}
+}
+
+func TestThePhysicalNameComesFirst(t *testing.T) {
+	f := start(t)
+	f.seed(subject, 1, sr.TypeAvro, fmt.Sprintf(avroFrame, `"string"`))
+	f.want(f.verdict("{name: extra, physicalName: a, logicalType: integer}"), "fail orders.extra.type *")
+	f.seed(subject, 2, sr.TypeAvro, `{"type": "record", "name": "Order", "fields": [{"name": "extra", "type": "int"}]}`)
+	f.want(f.verdict("{name: extra, physicalName: a, logicalType: integer}"), "fail orders.extra *")
 }
 
 func TestReferences(t *testing.T) {

@@ -2,7 +2,11 @@ package registry
 
 import (
 	"cmp"
+	"fmt"
+	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/twmb/franz-go/pkg/sr"
 
@@ -19,6 +23,7 @@ type outcome int
 
 const (
 	kept     outcome = iota
+	namesake         // Only a field with the logical name is there, which will do unless the other once was.
 	unstated         // The schema neither guarantees it nor contradicts it.
 	unsure           // What it states cannot be compared with the promise, in any version.
 	broken
@@ -46,7 +51,7 @@ type judgement struct {
 }
 
 func (p promises) judge(schema *schemas.Registered) ([]finding, error) {
-	record, err := schema.Record(p.object.Name, p.object.PhysicalName)
+	record, _, err := schema.Record(p.object.Name, p.object.PhysicalName)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +66,7 @@ func (j *judgement) add(about string, o outcome, change string) {
 
 func (j *judgement) name(p *contracts.Property) string { return j.object.Name + "." + p.Path() }
 
-// memberOf finds a property's field by its name or its physical name, in any case, as columns are found.
+// memberOf finds a property's field by its physical name or else its name, in any case, as columns are found.
 func memberOf(parent *draft.Property, p *contracts.Property) *draft.Property {
 	switch p.Name {
 	case rule.Items:
@@ -69,7 +74,7 @@ func memberOf(parent *draft.Property, p *contracts.Property) *draft.Property {
 	case rule.Values:
 		return parent.Source.Values
 	}
-	for _, name := range []string{p.Name, p.PhysicalName} {
+	for _, name := range []string{p.PhysicalName, p.Name} {
 		if i, _ := sqltree.Resolve(name, len(parent.Properties), func(i int) string { return parent.Properties[i].Name }); i >= 0 {
 			return parent.Properties[i]
 		}
@@ -86,7 +91,11 @@ func (j *judgement) members(properties []*contracts.Property, parent *draft.Prop
 		case field != nil && field.Source.Unread != "":
 			j.add(j.name(p), unread, field.Source.Unread)
 		case field != nil:
-			j.add(j.name(p), kept, "")
+			if p.PhysicalName == "" || strings.EqualFold(field.Name, p.PhysicalName) {
+				j.add(j.name(p), kept, "")
+			} else {
+				j.add(j.name(p), namesake, "its field "+p.PhysicalName+" is removed")
+			}
 			j.field(p, field)
 		case hidden != "":
 			j.add(j.name(p), unread, "in its parent, "+hidden)
@@ -100,7 +109,7 @@ func (j *judgement) members(properties []*contracts.Property, parent *draft.Prop
 
 // holdsAnything is true of a map, and of a value whose members the schema leaves open.
 func holdsAnything(field *draft.Property) bool {
-	return len(field.Properties) == 0 && slices.Contains([]contracts.LogicalType{"", contracts.TypeObject, contracts.TypeArray}, field.Type)
+	return len(field.Properties) == 0 && !field.Source.Closed && slices.Contains([]contracts.LogicalType{"", contracts.TypeObject, contracts.TypeArray}, field.Type)
 }
 
 func (j *judgement) field(p *contracts.Property, field *draft.Property) {
@@ -128,7 +137,9 @@ func (j *judgement) field(p *contracts.Property, field *draft.Property) {
 // fieldType gives the worst outcome among the types that the field's values may have.
 func (j *judgement) fieldType(promised contracts.LogicalType, field *draft.Property) (worst outcome, change string) {
 	types := field.Source.Types
-	if types == nil {
+	if means := field.Source.Means; means != "" && (promised == means || promised == contracts.TypeTemporal) {
+		return kept, ""
+	} else if types == nil {
 		types = []contracts.LogicalType{field.Type}
 	}
 	for _, stated := range types {
@@ -205,6 +216,9 @@ func isNeverNull(field *draft.Property) bool { return field.Required || field.So
 // termsOf reads a field's own terms from the contract that init would draft for it.
 func termsOf(field *draft.Property) (terms []contracts.Term, err error) {
 	alone := &draft.Property{Name: "field", Type: field.Type, Required: isNeverNull(field), Options: field.Options, Rules: field.Rules}
+	if field.Source.Allowed != nil {
+		alone.Rules = append(slices.Clip(alone.Rules), draft.OneOf(field.Source.Allowed))
+	}
 	text, err := (&draft.Contract{ID: "schema", Objects: []*draft.Object{{Name: "record", Properties: []*draft.Property{alone}}}}).ODCS()
 	if err != nil {
 		return nil, err
@@ -215,6 +229,31 @@ func termsOf(field *draft.Property) (terms []contracts.Term, err error) {
 	}
 	for _, term := range contract.Terms {
 		terms = append(terms, meaningOf(term))
+		if invalid, ok := term.Rule.(rule.Invalid); ok {
+			for _, bound := range impliedBounds(invalid.Constraints[0], field.Type) {
+				terms = append(terms, contracts.Term{Rule: rule.Invalid{Constraints: []rule.Constraint{bound}}})
+			}
+		}
 	}
 	return terms, nil
+}
+
+// impliedBounds are those of a list of numbers, and the inclusive form of an integer's exclusive bound.
+func impliedBounds(constraint rule.Constraint, of contracts.LogicalType) []rule.Bound {
+	switch c := constraint.(type) {
+	case rule.OneOf:
+		number := func(text string) *big.Rat { n, _ := new(big.Rat).SetString(text); return n }
+		if len(c.Values) > 0 && !slices.ContainsFunc(c.Values, func(text string) bool { return number(text) == nil }) {
+			order := func(a, b string) int { return number(a).Cmp(number(b)) }
+			return []rule.Bound{{Op: rule.GreaterOrEqual, Limit: slices.MinFunc(c.Values, order)}, {Op: rule.LessOrEqual, Limit: slices.MaxFunc(c.Values, order)}}
+		}
+	case rule.Bound:
+		limit, err := strconv.ParseInt(c.Limit, 10, 63)
+		if isWhole := err == nil && of == contracts.TypeInteger; isWhole && c.Op == rule.Greater {
+			return []rule.Bound{{Op: rule.GreaterOrEqual, Limit: fmt.Sprint(limit + 1)}}
+		} else if isWhole && c.Op == rule.Less {
+			return []rule.Bound{{Op: rule.LessOrEqual, Limit: fmt.Sprint(limit - 1)}}
+		}
+	}
+	return nil
 }

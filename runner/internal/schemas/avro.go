@@ -168,8 +168,14 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 		if p.Required = len(values) == len(node.Branches); len(values) != 1 {
 			r.Notef("%s: its type, which is a union", path)
 			p.Source.UnreadMembers = "its type is a union"
+			allEnums := true
 			for _, branch := range values {
-				p.Source.Types = append(p.Source.Types, exactAvroType(r.resolve(branch)))
+				branch = r.resolve(branch)
+				p.Source.Types, allEnums = append(p.Source.Types, exactAvroType(branch)), allEnums && branch.Type == "enum"
+				p.Source.Allowed = append(p.Source.Allowed, draft.Texts(branch.Symbols)...)
+			}
+			if !allEnums {
+				p.Source.Allowed = nil
 			}
 			r.inheritSensitivity(p, node, map[string]bool{})
 			return
@@ -179,6 +185,7 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 	node = r.resolve(node)
 	r.label(&p.Labels, path, avroAnnotations(node.Props))
 	logical := avroLogicalType(node)
+	p.Source.Means = connectType(fmt.Sprint(node.Props["connect.name"]))
 	if logical == "" && node.LogicalType != "" {
 		r.Notef("%s: the logical type %s", path, node.LogicalType)
 	}
@@ -208,6 +215,7 @@ func (r avroReader) fill(p *draft.Property, node avro.SchemaNode, path string) {
 }
 
 func (r avroReader) fields(p *draft.Property, record avro.SchemaNode, path string) {
+	p.Source.Closed = true
 	for _, field := range record.Fields {
 		member, path := r.property(&p.Properties, field.Name), path+"."+field.Name
 		member.Description = field.Doc

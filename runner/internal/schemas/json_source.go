@@ -19,9 +19,13 @@ func (r jsonReader) describeSource(p *draft.Property, parts []*jsonschema.Schema
 			p.Source.Unread = fmt.Sprintf("the $ref %s cannot be followed, since %v", r.written(part).Word("$ref"), err)
 		}
 		types := r.valueTypes(part)
+		p.Source.Means, p.Source.Closed = cmp.Or(p.Source.Means, connectType(part.Title)), p.Source.Closed || r.closes(part)
 		if choices := choicesOf(part); len(choices) > 1 {
 			var neverNull bool
-			r.unnoted(func() { types, neverNull = r.describeChoices(p, choices, path) })
+			r.unnoted(func() {
+				types, neverNull = r.describeChoices(p, choices, path)
+				p.Source.Allowed = r.constantsOf(choices, path)
+			})
 			notNull = notNull || neverNull
 		}
 		if p.Type == "" && p.Source.Types == nil {
@@ -58,6 +62,22 @@ func (r jsonReader) describeChoices(p *draft.Property, choices []*jsonschema.Sch
 		types = nil
 	}
 	return types, notNull
+}
+
+// constantsOf is nil unless each of the choices lists its values.
+func (r jsonReader) constantsOf(choices []*jsonschema.Schema, path string) (all []draft.Scalar) {
+	for _, choice := range choices {
+		var own draft.Property
+		parts, _ := r.parts(choice, path, nil)
+		for _, part := range parts {
+			r.constrain(&own, part, path)
+		}
+		if own.Rules == nil {
+			return nil
+		}
+		all = append(all, own.Rules[0].ValidValues...)
+	}
+	return all
 }
 
 // valueTypes lists the types other than null that one schema names.

@@ -90,6 +90,7 @@ func protoComment(of protoreflect.Descriptor) string {
 func (im *importer) protoFields(into *draft.Property, message protoreflect.MessageDescriptor, path string) {
 	entered := im.within(into, string(message.FullName()), path, func() {
 		im.label(&into.Labels, path, protoOptions(message))
+		into.Source.Closed = true
 		for i := range message.Fields().Len() {
 			field := message.Fields().Get(i)
 			p, path := im.property(&into.Properties, string(field.Name())), path+"."+string(field.Name())

@@ -40,28 +40,28 @@ func (s *Registered) Draft(server contracts.Server) (*draft.Contract, error) {
 	return d, nil
 }
 
-// Record gives the record or message that has one of the names, or else the only one.
-func (s *Registered) Record(names ...string) (*draft.Object, error) {
+// Record gives the record or message that has one of the names, and says so, or else the only one.
+func (s *Registered) Record(names ...string) (_ *draft.Object, isNamed bool, _ error) {
 	im := s.importer(contracts.Server{})
 	for _, name := range names {
 		im.wanted = append(im.wanted, labels.SnakeCase(name))
 	}
 	d, err := im.readRegistered()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	at := slices.IndexFunc(d.Objects, func(o *draft.Object) bool { return slices.Contains(im.wanted, o.Name) })
 	if at < 0 {
 		at = slices.IndexFunc(d.Objects, func(o *draft.Object) bool { return im.isWanted(o.Name) })
 	}
 	if at >= 0 || len(d.Objects) == 1 {
-		return d.Objects[max(at, 0)], nil
+		return d.Objects[max(at, 0)], at >= 0, nil
 	}
 	var records []string
 	for _, object := range d.Objects {
 		records = append(records, object.Name)
 	}
-	return nil, fmt.Errorf("%v describes several records; name the object after one of %s", s, strings.Join(records, ", "))
+	return nil, false, fmt.Errorf("%v describes several records; name the object after one of %s", s, strings.Join(records, ", "))
 }
 
 // isWanted lets a table have the plural of its record's name.
@@ -91,4 +91,14 @@ func (im *importer) readRegistered() (*draft.Contract, error) {
 		err = im.readJSONSchema(root)
 	}
 	return im.finish(im.Origin, err)
+}
+
+var connectName = regexp.MustCompile(`^(?:org\.apache\.kafka\.connect\.data|io\.debezium\.time)\.[A-Za-z]*?(Timestamp|Date|Time)$`)
+
+// connectType is the type that a name of Kafka Connect's or Debezium's stands for, or empty.
+func connectType(name string) contracts.LogicalType {
+	if parts := connectName.FindStringSubmatch(name); parts != nil {
+		return contracts.LogicalType(strings.ToLower(parts[1]))
+	}
+	return ""
 }
