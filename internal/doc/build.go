@@ -21,6 +21,17 @@ func Bare(at Place, text string) *Node { return &Node{Place: at, Kind: Scalar, T
 // NewMapping makes an empty mapping.
 func NewMapping(at Place) *Node { return &Node{Place: at, Kind: Mapping} }
 
+// Merged has each key's value from the last of the mappings that has it.
+func Merged(layers ...*Node) *Node {
+	all := NewMapping(Place{})
+	for _, layer := range layers {
+		for _, entry := range layer.Pairs() {
+			all.Set(entry.Key, entry.Value)
+		}
+	}
+	return all
+}
+
 // Set gives a key a value, unless that is nil. It returns the mapping.
 func (n *Node) Set(key string, value *Node) *Node {
 	if value == nil {

@@ -13,23 +13,14 @@ type marks = labels.Labels
 
 const settingsKey = "assay"
 
-// merged has each key's value from the last of the mappings that has it.
-func merged(layers ...value) *doc.Node {
-	all := mapping()
-	for _, layer := range layers {
-		for _, entry := range layer.Pairs() {
-			all.Set(entry.Key, entry.Value)
-		}
-	}
-	return all
-}
-
-func (n *node) meta() *doc.Node { return merged(n.SourceMeta, n.Meta, n.Config.Meta) }
+func (n *node) meta() *doc.Node { return doc.Merged(n.SourceMeta.Node, n.Meta.Node, n.Config.Meta.Node) }
 
 // settings are Assay's own, from meta.assay.
 func (n *node) settings() *doc.Node { return n.meta().Get(settingsKey) }
 
-func (c column) settings() *doc.Node { return merged(c.Meta, c.Config.Meta).Get(settingsKey) }
+func (c column) meta() *doc.Node { return doc.Merged(c.Meta.Node, c.Config.Meta.Node) }
+
+func (c column) settings() *doc.Node { return c.meta().Get(settingsKey) }
 
 func tagsOf(lists ...value) (tags []string) {
 	for _, written := range lists {
@@ -66,7 +57,7 @@ func (n *node) labels() tableLabels {
 }
 
 func (c column) labels() marks {
-	return *readLabels(tagsOf(c.Tags, c.Config.Tags), merged(c.Meta, c.Config.Meta).Set("policy_tags", c.PolicyTags.Node)).Labels
+	return *readLabels(tagsOf(c.Tags, c.Config.Tags), c.meta().Set("policy_tags", c.PolicyTags.Node)).Labels
 }
 
 // maskingTags are those that have all of a table's values masked.

@@ -51,17 +51,6 @@ func withConfig(nodes ...*doc.Node) (layers []*doc.Node) {
 	return layers
 }
 
-// merged has each key's value from the last layer that has it.
-func merged(layers []*doc.Node) *doc.Node {
-	all := doc.NewMapping(doc.Place{})
-	for _, layer := range layers {
-		for _, entry := range layer.Pairs() {
-			all.Set(entry.Key, entry.Value)
-		}
-	}
-	return all
-}
-
 func under(layers []*doc.Node, key string) (values []*doc.Node) {
 	for _, layer := range layers {
 		values = append(values, layer.Get(key))
@@ -135,7 +124,7 @@ func (r *dbtReader) add(t *dbtTable) {
 		t.takeVersion(latest)
 	}
 	r.project.configure(t)
-	settings := merged(t.layers)
+	settings := doc.Merged(t.layers...)
 	switch enabled, said := settings.Get("enabled").Bool(); {
 	case t.name == "":
 		r.Notef("%s:%d: a table with no name", r.Origin, n.Line)
@@ -193,18 +182,18 @@ func (r *dbtReader) annotate(l *labels.Labels, path string, layers []*doc.Node, 
 			r.Notef("%s: its meta, which is not a mapping", path)
 		}
 	}
-	for _, entry := range merged(under(layers, "meta")).Entries {
+	for _, entry := range doc.Merged(under(layers, "meta")...).Entries {
 		entry.Key = labels.MetaPrefix + entry.Key
 		annotations = append(annotations, entry)
 	}
-	r.label(l, path, append(annotations, merged(layers).Without(known...)...))
+	r.label(l, path, append(annotations, doc.Merged(layers...).Without(known...)...))
 }
 
 // groups makes each table's group its team, with the group's owner if the file defines it.
 func (r *dbtReader) groups(defined []*doc.Node) {
 	used := map[string]bool{}
 	for _, t := range r.tables {
-		name := merged(t.layers).Word("group")
+		name := doc.Merged(t.layers...).Word("group")
 		if labels.IsTemplate(name) {
 			r.Notef("%s: its group, which only dbt can render", t.object.Name)
 			continue

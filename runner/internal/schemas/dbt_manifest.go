@@ -119,7 +119,7 @@ func (w *manifestWriter) dependsOn(written string, ids ...string) *doc.Node {
 
 // described has an element's description, tags and meta.
 func (w *manifestWriter) described(layers []*doc.Node) *doc.Node {
-	n := mapping().Set("description", text(w.description(merged(layers)))).Set("meta", merged(under(layers, "meta")))
+	n := mapping().Set("description", text(w.description(doc.Merged(layers...)))).Set("meta", doc.Merged(under(layers, "meta")...))
 	for _, tags := range under(layers, "tags") {
 		for _, tag := range tags.Each() {
 			n.Append("tags", tag)
@@ -143,7 +143,7 @@ func (w *manifestWriter) config(of string, settings *doc.Node, keys ...string) *
 }
 
 func (w *manifestWriter) writeTable(t *dbtTable) {
-	settings, id, section := merged(t.layers), w.idOf(t), "nodes"
+	settings, id, section := doc.Merged(t.layers...), w.idOf(t), "nodes"
 	database, schema, name := w.location(t)
 	if schema == "" {
 		database = ""
@@ -210,7 +210,7 @@ var testConfigKeys = []string{"severity", "where", "warn_if", "error_if", "fail_
 func (w *manifestWriter) writeTests(tableID string, holder, column *doc.Node) {
 	for _, written := range slices.Concat(holder.Get("tests").Each(), holder.Get("data_tests").Each()) {
 		name, own := testSettings(written)
-		settings := merged(slices.Concat(w.project.layers("tests", ""), w.project.layers("data_tests", ""), []*doc.Node{own}))
+		settings := doc.Merged(slices.Concat(w.project.layers("tests", ""), w.project.layers("data_tests", ""), []*doc.Node{own})...)
 		arguments := &doc.Node{Kind: doc.Mapping, Entries: own.Without(slices.Concat(testConfigKeys, []string{
 			name, "test_name", "name", "description", "config", "arguments", "enabled", "tags", "meta", "limit", "store_failures", "store_failures_as",
 		})...)}

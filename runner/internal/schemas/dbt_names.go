@@ -70,7 +70,7 @@ var envVar = regexp.MustCompile(`\{\{\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"](
 // placeName is a part of a table's name, with env_var() spelt as a contract's variable.
 // It is empty if only dbt can render it.
 func (r *dbtReader) placeName(t *dbtTable, key string) string {
-	written := merged(t.layers).Word(key)
+	written := doc.Merged(t.layers...).Word(key)
 	name := strings.ReplaceAll(envVar.ReplaceAllString(written, "$${$1:-$2}"), ":-}", "}")
 	if labels.IsTemplate(name) {
 		r.Notef("%s: its %s %s, which only dbt can render", t.object.Name, key, written)
@@ -89,7 +89,7 @@ func (t *dbtTable) builtName() string {
 
 // location is as much of a table's qualified name as the files determine.
 func (r *dbtReader) location(t *dbtTable) (database, schema, name string) {
-	settings, target := merged(t.layers), cmp.Or(r.Server.Schema, r.Server.Dataset)
+	settings, target := doc.Merged(t.layers...), cmp.Or(r.Server.Schema, r.Server.Dataset)
 	name = cmp.Or(r.placeName(t, "identifier"), r.placeName(t, "alias"), t.builtName())
 	database, schema = cmp.Or(r.placeName(t, "target_database"), r.placeName(t, "database")), r.placeName(t, "target_schema")
 	switch written := settings.Word("schema"); {

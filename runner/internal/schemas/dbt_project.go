@@ -141,7 +141,7 @@ func (p *dbtProject) layers(kind, name string) (layers []*doc.Node) {
 
 // file is the name of a model's file. Its latest version may leave out the suffix.
 func (p *dbtProject) file(t *dbtTable) string {
-	if name := merged(t.layers).Word("defined_in"); name != "" || p.code[t.builtName()] == "" {
+	if name := doc.Merged(t.layers...).Word("defined_in"); name != "" || p.code[t.builtName()] == "" {
 		return cmp.Or(name, t.name)
 	}
 	return t.builtName()

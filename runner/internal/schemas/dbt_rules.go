@@ -32,7 +32,7 @@ func testSettings(n *doc.Node) (name string, settings *doc.Node) {
 			body = entries[0].Value
 		}
 	}
-	return name, merged([]*doc.Node{n, n.Get("config"), body, body.Get("arguments"), body.Get("config")})
+	return name, doc.Merged(n, n.Get("config"), body, body.Get("arguments"), body.Get("config"))
 }
 
 func parseTest(n *doc.Node) dbtTest {
@@ -188,7 +188,7 @@ func (t *dbtTable) freshnessLimits() *doc.Node {
 			break
 		}
 	}
-	return merged(layers)
+	return doc.Merged(layers...)
 }
 
 func (r *dbtReader) freshness(t *dbtTable) {
@@ -201,7 +201,7 @@ func (r *dbtReader) freshness(t *dbtTable) {
 	}
 	limit := limits.Get("error_after")
 	count, _ := strconv.Atoi(limit.Word("count"))
-	column, _, _ := strings.Cut(merged(t.layers).Word("loaded_at_field"), "::")
+	column, _, _ := strings.Cut(doc.Merged(t.layers...).Word("loaded_at_field"), "::")
 	switch _, plain := draft.Reference(object.Name, column); {
 	case limit.Is(doc.Null):
 	case count <= 0 || dbtUnits[limit.Word("period")] == "":
