@@ -13,7 +13,9 @@ type marks = labels.Labels
 
 const settingsKey = "assay"
 
-func (n *node) meta() *doc.Node { return doc.Merged(n.SourceMeta.Node, n.Meta.Node, n.Config.Meta.Node) }
+func (n *node) meta() *doc.Node {
+	return doc.Merged(n.SourceMeta.Node, n.Meta.Node, n.Config.Meta.Node)
+}
 
 // settings are Assay's own, from meta.assay.
 func (n *node) settings() *doc.Node { return n.meta().Get(settingsKey) }
