@@ -109,10 +109,13 @@ func (a *app) checkDays(ctx context.Context, args []string, f backfillFlags, ren
 
 // reportUncheckedDays prints what went wrong, and says whether all is still complete.
 func (a *app) reportUncheckedDays(outcomes []runner.Outcome, complete bool) bool {
-	days := 0
+	days, warned := 0, map[string]bool{} // A manifest's contracts have one path, and so one warning.
 	for _, outcome := range outcomes {
 		if errors.Is(outcome.Err, planning.ErrNoDailyTerm) && len(outcomes) > 1 {
-			a.warnf("%v", outcome.Err)
+			if warning := outcome.Err.Error(); !warned[warning] {
+				warned[warning] = true
+				a.warnf("%s", warning)
+			}
 			continue
 		}
 		if outcome.Err != nil {

@@ -28,7 +28,7 @@ func (p *contractPage) exportCommand(result store.Point) string {
 	path, term := p.Path, p.terms[result.CheckID]
 	// A text is stored with the path of its first run, and the file may have moved since.
 	if end := strings.LastIndexByte(result.Source, ':'); end > 0 && term != nil && term.Pos.File == p.Path {
-		path = result.Source[:end]
+		path = strings.TrimSuffix(result.Source[:end], "#"+p.ID) // That suffix marks a contract in a dbt manifest.
 	}
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
