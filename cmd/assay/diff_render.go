@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -171,17 +170,10 @@ func (reports diffReports) json(palette) string {
 	for _, report := range reports.each {
 		all = append(all, report.forJSON())
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	// Text and flags always encode.
-	if reports.ofManifests {
-		_ = encoder.Encode(struct {
-			Contracts []diffJSON `json:"contracts"`
-		}{all})
-	} else {
-		_ = encoder.Encode(all[0])
+	if !reports.ofManifests {
+		return string(indentedJSON(all[0]))
 	}
-	return out.String()
+	return string(indentedJSON(struct {
+		Contracts []diffJSON `json:"contracts"`
+	}{all}))
 }

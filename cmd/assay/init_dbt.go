@@ -27,7 +27,9 @@ func (a *app) writeProject(server contracts.Server, tables []string, f initFlags
 	case info.IsDir():
 		return false, nil
 	default:
-		if all, err = contracts.LoadAll(f.from); err != nil && !strings.Contains(filepath.Base(f.from), "manifest") || err == nil && !isManifest(all) {
+		all, err = contracts.LoadAll(f.from)
+		// Of a file that does not load, only the name says whether this error or another reader's is the useful one.
+		if err != nil && !strings.Contains(filepath.Base(f.from), "manifest") || err == nil && !isManifest(all) {
 			return false, nil
 		}
 		if f.server != "" {

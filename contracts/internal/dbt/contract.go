@@ -48,16 +48,16 @@ func custom(property string, value *doc.Node) *doc.Node {
 // Contract is one of the project's contracts, in ODCS. It is safe for concurrent use.
 func (p *Project) Contract(id string) *doc.Node {
 	n := p.checked[id]
-	marks, settings := n.labels(), n.settings()
+	labelled, settings := n.labels(), n.settings()
 	version := cmp.Or(n.Version.String(), "1")
 	if !strings.Contains(version, ".") {
 		version += ".0.0"
 	}
 	root := mapping().Set("apiVersion", text("v3.1.0")).Set("kind", text("DataContract")).Set("id", text(id)).
 		Set("name", text(qualified(n.SourceName, n.Name))).Set("version", text(cmp.Or(settings.Word("version"), version))).Set("status", text("active")).
-		Set("tags", list(marks.Tags)).Set("team", p.team(n, marks.Owners))
+		Set("tags", list(labelled.Tags)).Set("team", p.team(n, labelled.Owners))
 	root.Append("servers", p.serverNode())
-	root.Append("schema", p.object(n, marks.Labels, settings))
+	root.Append("schema", p.object(n, labelled.Labels, settings))
 	if day, _, _ := strings.Cut(n.DeprecationDate, "T"); day != "" {
 		root.Append("slaProperties", mapping().Set("property", text("endOfSupport")).Set("value", text(day)))
 	}
@@ -65,7 +65,7 @@ func (p *Project) Contract(id string) *doc.Node {
 	for _, found := range []struct {
 		key   string
 		names []string
-	}{{"dependsOn", p.nearest[n]}, {"consumers", p.consumers[id]}} {
+	}{{"dependsOn", p.upstream(n)}, {"consumers", p.consumers[id]}} {
 		for _, item := range slices.Concat(list(found.names).Each(), settings.Get(found.key).Each()) {
 			own.Append(found.key, item)
 		}
@@ -79,13 +79,13 @@ func (p *Project) Contract(id string) *doc.Node {
 	return root
 }
 
-func (p *Project) object(n *node, marks marks, settings *doc.Node) *doc.Node {
+func (p *Project) object(n *node, labelled marks, settings *doc.Node) *doc.Node {
 	object, own := mapping().Set("name", text(n.Name)), mapping().Set("subject", settings.Get("subject"))
 	enforced := n.Config.Contract.Enforced && n.hasTable()
 	if n.hasTable() {
 		object.Set("physicalName", text(p.physicalName(n)))
 	}
-	object.Set("description", text(n.Description)).Set("tags", list(maskingTags(marks)))
+	object.Set("description", text(n.Description)).Set("tags", list(maskingTags(labelled)))
 	for _, c := range n.Columns {
 		describe(property(object, c.Name, c.Quote), c, n.Config.Materialized == "view")
 	}
@@ -139,7 +139,7 @@ var typeSize = regexp.MustCompile(`\s*\([\d\s,]+\)`)
 
 // describe leaves out the size of a view's type, which dbt neither sets nor compares.
 func describe(property *doc.Node, c column, inView bool) {
-	dataType, marks := strings.TrimSpace(c.Type), c.labels()
+	dataType, labelled := strings.TrimSpace(c.Type), c.labels()
 	if inView {
 		dataType = typeSize.ReplaceAllString(dataType, "")
 	}
@@ -147,13 +147,13 @@ func describe(property *doc.Node, c column, inView bool) {
 		property.Set("logicalType", text(logicalType(dataType)))
 	}
 	property.Set("physicalType", text(dataType)).Set("description", text(c.Description)).
-		Set("classification", text(marks.Classification)).Set("tags", list(marks.Tags))
+		Set("classification", text(labelled.Classification)).Set("tags", list(labelled.Tags))
 	for _, setting := range c.settings().Pairs() { // They are a property's keys in ODCS, such as quality.
 		property.Set(setting.Key, setting.Value)
 	}
 }
 
-// logicalTypes decide where a run's engine does not know the name that the project's has for a type.
+// logicalTypes let a type be checked on another engine than the project's, where its name may be unknown.
 var logicalTypes = []struct {
 	name    *regexp.Regexp
 	logical string

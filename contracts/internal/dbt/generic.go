@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/internal/rule"
 )
 
-// These are no tests in dbt, and are written like them.
+// Source freshness and foreign keys are not tests in dbt, but their rules are written as tests with these names.
 const sourceFreshness, foreignKey = "freshness", "foreign_key"
 
 func init() {

@@ -147,5 +147,5 @@ func (p *Project) withPlaceholders(sql string, tested *node, read []*node) strin
 	return sql
 }
 
-// inName matches a neighbour that makes a table's name part of a longer one, or of a string.
+// inName matches a character that, next to a table's name, shows it to be part of a longer name or of a string.
 var inName = regexp.MustCompile(`[\w$']`)

@@ -18,7 +18,6 @@ type Project struct {
 	// checked holds those that have something to check, and the tests that are about none of them.
 	checked   map[string]*node
 	consumers map[string][]string
-	nearest   map[*node][]string
 	// overridden holds the macros that a project has put in place of dbt's or a package's.
 	overridden map[string]bool
 	server     server
@@ -32,7 +31,7 @@ func ReadProject(text []byte) (*Project, error) {
 	}
 	p := &Project{
 		manifest: m, enabled: map[string]*node{}, tests: map[*node][]*node{}, checked: map[string]*node{},
-		consumers: map[string][]string{}, nearest: map[*node][]string{}, overridden: overriddenMacros(m.Macros),
+		consumers: map[string][]string{}, overridden: overriddenMacros(m.Macros),
 	}
 	var tests []*node
 	for _, n := range slices.Concat(enabledIn(m.Nodes), enabledIn(m.Sources)) {
@@ -54,9 +53,6 @@ func ReadProject(text []byte) (*Project, error) {
 			p.checked[id] = n
 		}
 	}
-	for _, id := range p.IDs() {
-		p.upstream(p.checked[id]) // Contract only reads what this finds.
-	}
 	for _, exposure := range enabledIn(m.Exposures) {
 		for _, id := range p.upstream(exposure) {
 			p.consumers[id] = append(p.consumers[id], exposure.Name)
@@ -71,7 +67,7 @@ func (p *Project) IDs() []string { return slices.Sorted(maps.Keys(p.checked)) }
 
 func enabledIn(nodes map[string]*node) (enabled []*node) {
 	for _, id := range slices.Sorted(maps.Keys(nodes)) {
-		if n := nodes[id]; n != nil && (n.Config.Enabled == nil || *n.Config.Enabled) {
+		if n := nodes[id]; n != nil && n.isEnabled() {
 			n.id, enabled = id, append(enabled, n)
 		}
 	}
@@ -80,8 +76,10 @@ func enabledIn(nodes map[string]*node) (enabled []*node) {
 
 func (p *Project) isDisabled(id string) bool {
 	n := cmp.Or(p.Nodes[id], p.Sources[id])
-	return n != nil && n.Config.Enabled != nil && !*n.Config.Enabled
+	return n != nil && !n.isEnabled()
 }
+
+func (n *node) isEnabled() bool { return n.Config.Enabled == nil || *n.Config.Enabled }
 
 // testedBy is the node that a test is written on. For a singular test it is the
 // one furthest downstream of those that it reads, and nil if there is none.
@@ -114,7 +112,7 @@ func (p *Project) parents(n *node) (parents []*node) {
 	return parents
 }
 
-// ancestors finds the parents of some nodes, and goes on through those that it may.
+// ancestors finds the parents of some nodes, and in turn the parents of each for which through is true.
 func (p *Project) ancestors(of []*node, through func(*node) bool) map[*node]bool {
 	found := map[*node]bool{}
 	for queue := slices.Clone(of); len(queue) > 0; queue = queue[1:] {
@@ -129,22 +127,14 @@ func (p *Project) ancestors(of []*node, through func(*node) bool) map[*node]bool
 }
 
 // upstream lists the ids of a node's nearest ancestors that are contracts.
-func (p *Project) upstream(n *node) []string {
-	ids, known := p.nearest[n]
-	if known {
-		return ids
-	}
-	p.nearest[n] = nil // Ends a cycle, which dbt would have refused.
-	for _, parent := range p.parents(n) {
-		if p.checked[parent.id] != nil {
-			ids = append(ids, parent.id)
-		} else {
-			ids = append(ids, p.upstream(parent)...)
+func (p *Project) upstream(n *node) (ids []string) {
+	for ancestor := range p.ancestors([]*node{n}, func(parent *node) bool { return p.checked[parent.id] == nil }) {
+		if p.checked[ancestor.id] != nil {
+			ids = append(ids, ancestor.id)
 		}
 	}
 	slices.Sort(ids)
-	p.nearest[n] = slices.Compact(ids)
-	return p.nearest[n]
+	return ids
 }
 
 // hasTable is false of an ephemeral model, and of a source that stands for a file or a query.
@@ -173,9 +163,10 @@ func overriddenMacros(macros map[string]struct{}) map[string]bool {
 	overridden := map[string]bool{}
 	for id := range macros {
 		owner, name, _ := strings.Cut(strings.TrimPrefix(id, "macro."), ".")
-		if _, plain, dispatched := strings.Cut(name, "__"); slices.Contains(packages, owner) {
+		if slices.Contains(packages, owner) {
 			continue
-		} else if dispatched {
+		}
+		if _, plain, dispatched := strings.Cut(name, "__"); dispatched {
 			overridden[plain] = true
 		} else if name == whereMacro {
 			overridden[name] = true

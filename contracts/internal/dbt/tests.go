@@ -43,7 +43,7 @@ var tableArguments = []string{"to", "compare_model"}
 func (p *Project) testRule(test, tested *node) quality {
 	q, understood := p.asWritten(test, tested)
 	name := q.implementation.Word("test")
-	understood = understood && ownCalculation(name, test.Config.FailCalc) == ""
+	understood = understood && isUsualCalculation(name, test.Config.FailCalc)
 	measured := understood && check.IsMeasured(Read(q.implementation, q.severity, q.column).Rule)
 	read := slices.SortedFunc(maps.Keys(p.ancestors([]*node{test}, func(n *node) bool { return !n.hasTable() })),
 		func(a, b *node) int { return strings.Compare(a.id, b.id) })
@@ -150,12 +150,9 @@ func isCount(calculation string) bool {
 	return calculation == "" || strings.EqualFold(strings.ReplaceAll(calculation, " ", ""), countRows)
 }
 
-// ownCalculation is a test's fail_calc, unless that is the test's usual one.
-func ownCalculation(name, calculation string) string {
-	if isCount(calculation) || name == equalRowCount && strings.Contains(calculation, "diff_count") {
-		return ""
-	}
-	return calculation
+// isUsualCalculation is false if the project has given a test another fail_calc.
+func isUsualCalculation(name, calculation string) bool {
+	return isCount(calculation) || name == equalRowCount && strings.Contains(calculation, "diff_count")
 }
 
 // arguments gives tables their names. It reports whether all can be read without rendering them.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/compiler"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 const pagerDutyEndpoint = "https://events.pagerduty.com/v2/enqueue"
@@ -47,7 +48,7 @@ type pagerDutyPayload struct {
 
 // pagerDutyEvents keeps one PagerDuty alert for each contract, resolved with its last incident.
 func pagerDutyEvents(a Alert, integrationKey, routeKey string) []any {
-	resolve := pagerDutyEvent{RoutingKey: integrationKey, Action: "resolve", DedupKey: "assay-" + digest(a.ContractID, a.Server, routeKey)}
+	resolve := pagerDutyEvent{RoutingKey: integrationKey, Action: "resolve", DedupKey: "assay-" + delivery.Digest(a.ContractID, a.Server, routeKey)}
 	if a.Open == 0 {
 		return []any{resolve}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/history"
 	"github.com/assay/assay/internal/segment"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 type queued struct {
@@ -178,7 +179,7 @@ func (l *ledger) queueAlert(r *route, changed []*incident, now time.Time) {
 	if at := slices.IndexFunc(alert.Checks, func(c Change) bool { return empty != nil && c.series() == empty.series() }); at > 0 {
 		alert.Checks = slices.Concat(alert.Checks[at:at+1], alert.Checks[:at], alert.Checks[at+1:])
 	}
-	alert.ID, alert.Consumers = digest(identity...), distinct(alert.Consumers)
+	alert.ID, alert.Consumers = delivery.Digest(identity...), distinct(alert.Consumers)
 	alert.summarize(empty)
 	l.Queue = append(l.Queue, queued{r.key, now.UTC(), alert})
 }
@@ -197,7 +198,7 @@ func (q queued) notices(sentAt time.Time, folded []history.Notice) []history.Not
 
 func noticeOf(about Subject, routeKey string, c Change) history.Notice {
 	return history.Notice{
-		ThreadID: digest(about.ContractID, about.Server, c.CheckID, c.Window, routeKey, c.OpenedAt.UTC().Format(time.StampMicro+" 2006")),
+		ThreadID: delivery.Digest(about.ContractID, about.Server, c.CheckID, c.Window, routeKey, c.OpenedAt.UTC().Format(time.StampMicro+" 2006")),
 		Route:    routeKey, ContractID: about.ContractID, Server: about.Server, CheckID: c.CheckID, Window: c.Window,
 		Status: string(c.Status), Closing: c.Step.closes(), OpenedAt: c.OpenedAt, OffendingRows: c.OffendingRows,
 	}

@@ -3,7 +3,6 @@ package alert
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -73,7 +72,7 @@ func newRoute(cfg *config.Config, entry config.Route, number int) (*route, error
 		}
 		r.after = span.Approximate()
 	}
-	r.key = kind.key + "-" + digest(target, entry.Endpoint, fmt.Sprint(entry.Headers, r.after))[:12]
+	r.key = kind.key + "-" + delivery.Digest(target, entry.Endpoint, fmt.Sprint(entry.Headers, r.after))[:12]
 
 	var unset, err error
 	expand := func(text string) string {
@@ -96,10 +95,6 @@ func oneOf(key string, patterns []string, allowed ...string) error {
 		}
 	}
 	return nil
-}
-
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))[:32]
 }
 
 func (r *route) wants(about Subject, i *incident) bool {

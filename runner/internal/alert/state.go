@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay/assay/internal/durable"
 	"github.com/assay/assay/internal/history"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 const ledgerFormat = 1
@@ -22,7 +23,7 @@ const ledgerFormat = 1
 var errDamaged = errors.New("it is damaged")
 
 func (n *Notifier) ledgerPath(contract history.Contract) string {
-	return filepath.Join(n.dir, digest(contract.ID, contract.Server)+".json")
+	return filepath.Join(n.dir, delivery.Digest(contract.ID, contract.Server)+".json")
 }
 
 func (n *Notifier) read(path string) (*ledger, error) {

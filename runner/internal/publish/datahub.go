@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/compiler"
 	"github.com/assay/assay/internal/driver"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 // dataHub keeps a custom assertion for each check, and reports its results.
@@ -99,7 +100,7 @@ func (h *dataHub) assertionsOf(a *attempt) (assertions []*assertion) {
 			if !a.sent.NoColumns {
 				definition.FieldPath = cmp.Or(h.letters, lower).ofColumn(dataset, c.Column)
 			}
-			urn := "urn:li:assertion:" + digest("assay", a.ContractID, a.Server, c.ID, definition.EntityURN)
+			urn := "urn:li:assertion:" + delivery.Digest("assay", a.ContractID, a.Server, c.ID, definition.EntityURN)
 			assertions = append(assertions, &assertion{urn: urn, check: c, definition: definition})
 		}
 		if len(c.Datasets) == 0 {
@@ -142,7 +143,7 @@ func (h *dataHub) definitions(a *attempt, assertions []*assertion) (mutations []
 		if one.definition == nil {
 			continue
 		}
-		now := digest(fmt.Sprint(*one.definition))
+		now := delivery.Digest(fmt.Sprint(*one.definition))
 		if known.Digest == now {
 			continue
 		}

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/internal/durable"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 const (
@@ -29,17 +29,13 @@ type queueFile struct {
 	Reports []*Report `json:"reports"`
 }
 
-func digest(parts ...string) string {
-	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
-}
-
 // path is the same for the same reports, so that one which is queued again takes no more room.
 func (q queue) path(reports []*Report) string {
 	var ids []string
 	for _, r := range reports {
 		ids = append(ids, r.ContractID, r.RunID)
 	}
-	return filepath.Join(q.dir, fmt.Sprintf(queueName, reports[0].StartedAt.UnixMicro(), len(reports), digest(ids...))+queueSuffix)
+	return filepath.Join(q.dir, fmt.Sprintf(queueName, reports[0].StartedAt.UnixMicro(), len(reports), delivery.Digest(ids...))+queueSuffix)
 }
 
 func (q queue) add(reports []*Report, reason string) error {

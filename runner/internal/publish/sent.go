@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/durable"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 const (
@@ -58,7 +59,7 @@ func (s *sent) remember(r *Report) {
 func (c *catalog) sentDir() string { return filepath.Join(c.dir, "sent") }
 
 func (c *catalog) sentPath(r *Report) string {
-	return filepath.Join(c.sentDir(), digest(r.ContractID, r.Server)+".json")
+	return filepath.Join(c.sentDir(), delivery.Digest(r.ContractID, r.Server)+".json")
 }
 
 func (c *catalog) readSent(r *Report) *sent {

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/internal/driver"
 	"github.com/assay/assay/internal/retry"
 	"github.com/assay/assay/internal/vars"
+	"github.com/assay/assay/runner/internal/delivery"
 )
 
 const (
@@ -61,9 +62,9 @@ func newClient(settings config.SchemaRegistry, timeout time.Duration) (_ *client
 }
 
 func checkSettings(s config.SchemaRegistry) error {
-	address, err := url.Parse(s.URL)
+	address, err := delivery.ParseURL(s.URL)
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
+	case err != nil:
 		return errors.New("url must start with https:// or http://")
 	case address.User != nil:
 		return errors.New("url must not hold a login; use user and password")
